@@ -1,0 +1,1 @@
+"""Similarity-based prediction of crystallization conditions. Start at `spreccc_core.api`."""

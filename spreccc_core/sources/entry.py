@@ -1,0 +1,43 @@
+"""One crystallization record, as its source gave it."""
+
+from dataclasses import dataclass
+from datetime import date
+
+
+@dataclass(frozen=True, slots=True)
+class Chain:
+    """A distinct protein chain of an entry, tags included."""
+
+    sequence: str
+    molecule: str | None = None
+    organism: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A record before curation: the fields may hold the depositor's mistakes."""
+
+    id: str
+    chains: tuple[Chain, ...]
+    details: str | None = None
+    curated: str | None = None
+    method: str | None = None
+    ph: float | None = None
+    ph_range: str | None = None
+    temp_k: float | None = None
+    deposited: date | None = None
+    released: date | None = None
+    title: str | None = None
+    resolution: float | None = None
+    space_group: str | None = None
+    own: bool = False
+
+    @property
+    def text(self) -> str:
+        """The recipe to parse: a curated one outranks the depositor's."""
+        return self.curated or self.details or ""
+
+    @property
+    def dated(self) -> date | None:
+        """The date that splits go by."""
+        return self.deposited or self.released

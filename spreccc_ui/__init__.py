@@ -1,0 +1,1 @@
+"""Widgets, figures and the launcher that the pages share."""
