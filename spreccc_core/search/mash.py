@@ -1,0 +1,114 @@
+"""`mash dist -a -k 9 -s 5000` in process (Ondov et al., Genome Biology 17:132, 2016).
+
+While two proteins hold at most 5,000 distinct 9-mers between them, their sketches are their whole
+9-mer sets, so an inverted index counts shared hashes without hashing anything.
+"""
+
+from dataclasses import dataclass
+from typing import Protocol, Self
+
+import mmh3
+import numpy as np
+from scipy.special import betainc
+
+from spreccc_core.arrays import Floats, Integers, run_starts, spans
+from spreccc_core.search.targets import AMINO_ACIDS, Targets, alphabet, letters_of, words
+
+KMER = 9
+SKETCH_SIZE = 5000
+_HASH_SEED = 42
+_TARGET_BITS = 24  # a 9-mer takes 39 bits, so both fit a signed 64-bit posting
+_DIGITS = alphabet(AMINO_ACIDS)
+
+
+@dataclass(frozen=True)
+class MashHits:
+    """The columns of `mash dist`, in the order of the targets."""
+
+    targets: Integers
+    shared: Integers
+    union: Integers
+    distance: Floats
+    p_value: Floats
+
+
+class MashSearch(Protocol):
+    def search(self, query: str, threshold: float) -> MashHits:
+        """The targets that share a hash with `query`, at a p-value under `threshold`."""
+
+
+def significance_threshold(proteins: int) -> float:
+    """The p-value at which one query in a thousand matches any of `proteins` by chance."""
+    return float(-np.expm1(np.log1p(-1e-3) / max(proteins, 1)))
+
+
+@dataclass(frozen=True)
+class MashIndex:
+    """Sorted (9-mer, target) postings, and each target's number of distinct 9-mers."""
+
+    targets: Targets
+    postings: Integers
+    sizes: Integers
+
+    @classmethod
+    def of(cls, targets: Targets) -> Self:
+        postings, known = _kmers(targets.letters)
+        owners = np.repeat(np.arange(len(targets), dtype=np.int32), np.diff(targets.offsets))
+        postings <<= _TARGET_BITS
+        postings |= owners[: len(postings)]
+        postings = postings[known]
+        postings.sort()
+        postings = postings[run_starts(postings)]
+        return cls(targets, postings, np.bincount(_target_of(postings), minlength=len(targets)))
+
+    def search(self, query: str, threshold: float) -> MashHits:
+        codes, known = _kmers(letters_of(query))
+        kmers = np.unique(codes[known])
+        first = np.searchsorted(self.postings, kmers << _TARGET_BITS)
+        last = np.searchsorted(self.postings, (kmers + 1) << _TARGET_BITS)
+        matches = _target_of(self.postings[spans(first, last)[0]])
+        targets, shared = np.unique(matches, return_counts=True)
+        union = len(kmers) + self.sizes[targets] - shared
+
+        oversized = np.flatnonzero(union > SKETCH_SIZE)
+        if len(oversized):
+            sketch = _sketch(query)
+            for hit in oversized:
+                shared[hit] = _shared_hashes(sketch, _sketch(self.targets[targets[hit]]))
+            union[oversized] = SKETCH_SIZE
+
+        p_value = _p_value(shared, union, len(query), self.targets.lengths(targets))
+        keep = (shared > 0) & (p_value < threshold)
+        shared, union = shared[keep], union[keep]
+        distance = np.log((union + shared) / (2 * shared)) / KMER
+        return MashHits(targets[keep], shared, union, distance, p_value[keep])
+
+
+def _kmers(letters: Integers) -> tuple[Integers, np.ndarray]:
+    return words(_DIGITS[letters], range(KMER), len(AMINO_ACIDS))
+
+
+def _target_of(postings: Integers) -> Integers:
+    return postings & ((1 << _TARGET_BITS) - 1)
+
+
+def _sketch(sequence: str) -> Integers:
+    letters = letters_of(sequence)
+    text = letters.tobytes()
+    hashes = [
+        mmh3.hash64(text[start : start + KMER], _HASH_SEED, signed=False)[0]
+        for start in np.flatnonzero(_kmers(letters)[1]).tolist()
+    ]
+    return np.unique(np.array(hashes, dtype=np.uint64))[:SKETCH_SIZE]
+
+
+def _shared_hashes(one: Integers, other: Integers) -> int:
+    _, counts = np.unique(np.concatenate([one, other]), return_counts=True)
+    return int((counts[:SKETCH_SIZE] == 2).sum())
+
+
+def _p_value(shared: Integers, union: Integers, length: int, lengths: Integers) -> Floats:
+    space = float(len(AMINO_ACIDS)) ** KMER
+    in_query, in_target = length / (length + space), lengths / (lengths + space)
+    by_chance = in_query * in_target / (in_query + in_target - in_query * in_target)
+    return betainc(shared, union - shared + 1, by_chance)  # the binomial upper tail

@@ -1,0 +1,66 @@
+"""The sequences that a search runs over."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from spreccc_core.arrays import Flags, Integers, offsets_of
+
+AMINO_ACIDS = "ACDEFGHIKLMNPQRSTVWY"
+UNKNOWN = 255
+
+
+@dataclass(frozen=True)
+class Targets:
+    """Sequences packed in one array of letters, each followed by a separator."""
+
+    letters: Integers
+    offsets: Integers
+
+    @classmethod
+    def of(cls, sequences: Sequence[str]) -> Self:
+        packed = "".join(f"{sequence}\n" for sequence in sequences)
+        return cls(letters_of(packed), offsets_of([len(sequence) + 1 for sequence in sequences]))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, target: int) -> str:
+        return self.letters[self.offsets[target] : self.offsets[target + 1] - 1].tobytes().decode()
+
+    def __iter__(self) -> Iterator[str]:
+        return (self[target] for target in range(len(self)))
+
+    def lengths(self, targets: Integers) -> Integers:
+        return self.offsets[targets + 1] - self.offsets[targets] - 1
+
+    def owners(self, positions: Integers) -> Integers:
+        """The sequence that each position of `letters` lies in."""
+        return np.searchsorted(self.offsets, positions, side="right") - 1
+
+
+def letters_of(sequence: str) -> Integers:
+    return np.frombuffer(sequence.upper().encode("ascii", "replace"), dtype=np.uint8)
+
+
+def alphabet(groups: Sequence[str]) -> Integers:
+    """A table from letter to the number of its group, or to `UNKNOWN`."""
+    table = np.full(256, UNKNOWN, dtype=np.uint8)
+    for number, group in enumerate(groups):
+        table[letters_of(group)] = number
+    return table
+
+
+def words(digits: Integers, pattern: Sequence[int], base: int) -> tuple[Integers, Flags]:
+    """Pack the digits at `pattern`'s offsets from every position; flag the fully known words."""
+    count = max(0, len(digits) - pattern[-1])
+    codes = np.zeros(count, dtype=np.int64)
+    known = np.ones(count, dtype=bool)
+    for offset in pattern:
+        window = digits[offset : offset + count]
+        codes *= base
+        codes += window
+        known &= window != UNKNOWN
+    return codes, known
