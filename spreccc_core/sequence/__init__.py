@@ -1,0 +1,31 @@
+"""Pasted text to constructs: chains, tags, mass and pI."""
+
+from spreccc_core.sequence.construct import Construct, ProteinChain, as_complex
+from spreccc_core.sequence.examples import examples
+from spreccc_core.sequence.reading import read_records
+from spreccc_core.sequence.records import (
+    MAX_INPUT_BYTES,
+    MAX_LENGTH,
+    MAX_RECORDS,
+    MIN_LENGTH,
+    Identifier,
+    Refusal,
+)
+from spreccc_core.sequence.tags import Span, find_tags, mask
+
+__all__ = [
+    "MAX_INPUT_BYTES",
+    "MAX_LENGTH",
+    "MAX_RECORDS",
+    "MIN_LENGTH",
+    "Construct",
+    "Identifier",
+    "ProteinChain",
+    "Refusal",
+    "Span",
+    "as_complex",
+    "examples",
+    "find_tags",
+    "mask",
+    "read_records",
+]

@@ -1,0 +1,121 @@
+"""What a user wants to crystallize: one protein chain or several."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Self
+
+from spreccc_core.errors import InputError
+from spreccc_core.sequence import properties
+from spreccc_core.sequence.motifs import motifs
+from spreccc_core.sequence.tags import Span, find_tags, mask_spans
+
+
+@dataclass(frozen=True)
+class ProteinChain:
+    """A chain in upper case with its tags, and the stretches that searches ignore."""
+
+    sequence: str
+    spans: tuple[Span, ...]
+
+    @classmethod
+    def of(cls, sequence: str) -> Self:
+        return cls(sequence, find_tags(sequence))
+
+    @property
+    def masked(self) -> str:
+        return mask_spans(self.sequence, self.spans)
+
+
+@dataclass(frozen=True)
+class Construct:
+    """A query. `notes` say, in plain words, whatever was changed in reading it."""
+
+    name: str
+    chains: tuple[ProteinChain, ...]
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, *sequences: str, name: str = "query") -> Self:
+        """Build from sequences that are already clean. Nothing is checked."""
+        return cls(name, tuple(map(ProteinChain.of, sequences)))
+
+    @property
+    def longest(self) -> ProteinChain:
+        return max(self.chains, key=lambda chain: len(chain.sequence))
+
+    @property
+    def sequence(self) -> str:
+        """The chains, tags included, joined by colons."""
+        return ":".join(chain.sequence for chain in self.chains)
+
+    @property
+    def length(self) -> int:
+        """Residues in all chains together."""
+        return sum(len(chain.sequence) for chain in self.chains)
+
+    @property
+    def mass_da(self) -> float:
+        """Average mass of one copy of every chain."""
+        return sum(properties.mass_da(chain.sequence) for chain in self.chains)
+
+    @property
+    def pi(self) -> float:
+        """Isoelectric point of one copy of every chain."""
+        return properties.isoelectric_point([chain.sequence for chain in self.chains])
+
+    def cleaved(self) -> Self:
+        """Cut every protease site, and keep of each chain the piece with the most protein."""
+        chains, notes = [], []
+        for number, chain in enumerate(self.chains, 1):
+            kept, note = _cleave(chain)
+            chains.append(kept)
+            if note:
+                notes.append(f"Chain {number}: {note}" if len(self.chains) > 1 else note)
+        notes = notes or ["No protease site was found, so nothing was cut."]
+        return replace(self, chains=tuple(chains), notes=(*self.notes, *notes))
+
+
+def as_complex(constructs: Iterable[Construct]) -> Construct:
+    """One query that holds the chains of all."""
+    parts = list(constructs)
+    if not parts:
+        raise InputError("A complex needs at least one sequence.")
+    if len(parts) == 1:
+        return parts[0]
+    return Construct(
+        " + ".join(part.name for part in parts),
+        tuple(chain for part in parts for chain in part.chains),
+        tuple(f"{part.name}: {note}" for part in parts for note in part.notes),
+    )
+
+
+def _cleave(chain: ProteinChain) -> tuple[ProteinChain, str | None]:
+    sites = _cut_sites(chain)
+    if not sites:
+        return chain, None
+    masked = chain.masked
+    start, end = max(
+        pairwise([0, *sorted(sites), len(masked)]),
+        key=lambda piece: piece[1] - piece[0] - masked.count("X", *piece),
+    )
+    # What is left of a site is too short to be recognised again, so its spans are carried over.
+    spans = tuple(
+        replace(span, start=max(span.start, start) - start, end=min(span.end, end) - start)
+        for span in chain.spans
+        if span.start < end and span.end > start
+    )
+    names = " and the ".join(dict.fromkeys(sites[edge] for edge in (start, end) if edge in sites))
+    note = f"Cut at the {names}: residues {start + 1} to {end} of {len(masked)} are kept."
+    return ProteinChain(chain.sequence[start:end], spans), note
+
+
+def _cut_sites(chain: ProteinChain) -> dict[int, str]:
+    """The name of the site at each bond that a protease would cut."""
+    sites = {}
+    for span in chain.spans:
+        for residues, offset in motifs().cuts.items():
+            start = chain.sequence.find(residues, span.start, span.end)
+            if start >= 0 and start + offset < len(chain.sequence):
+                sites[start + offset] = span.name
+    return sites
