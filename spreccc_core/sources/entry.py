@@ -41,3 +41,9 @@ class Entry:
     def dated(self) -> date | None:
         """The date that splits go by."""
         return self.deposited or self.released
+
+    @property
+    def has_condition(self) -> bool:
+        """Whether the record says anything at all about how the crystal grew."""
+        stated = self.text or self.method or self.ph_range
+        return bool(stated) or self.ph is not None or self.temp_k is not None

@@ -1,0 +1,26 @@
+"""RCSB, UniProt, tables and mmCIF files as entries, each with its protein chains."""
+
+from spreccc_core.sources.cells import as_number, as_text
+from spreccc_core.sources.columns import template_csv
+from spreccc_core.sources.entry import Chain, Entry
+from spreccc_core.sources.files import read_entries
+from spreccc_core.sources.reading import Reading, Rejected
+from spreccc_core.sources.spreadsheet import Row, Sheet, read_sheets
+from spreccc_core.sources.store import load_entries, starter_entries, write_entries
+
+__all__ = [
+    "Chain",
+    "Entry",
+    "Reading",
+    "Rejected",
+    "Row",
+    "Sheet",
+    "as_number",
+    "as_text",
+    "load_entries",
+    "read_entries",
+    "read_sheets",
+    "starter_entries",
+    "template_csv",
+    "write_entries",
+]

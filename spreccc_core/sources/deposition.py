@@ -1,0 +1,79 @@
+"""The choices that mmCIF files and RCSB's replies share, so that both give the same entry."""
+
+import math
+from collections.abc import Iterable, Mapping
+from datetime import date
+from typing import Any
+
+from spreccc_core.errors import InputError
+from spreccc_core.sources.entry import Chain, Entry
+
+
+def text(value: object) -> str | None:
+    """The text without padding, or None."""
+    return value.strip() or None if isinstance(value, str) else None
+
+
+def number(value: Any) -> float | None:
+    """A finite number, or None. mmCIF may add an uncertainty: `293(2)`."""
+    try:
+        parsed = float(value.partition("(")[0] if isinstance(value, str) else value)
+    except (TypeError, ValueError):
+        return None
+    return parsed if math.isfinite(parsed) else None
+
+
+def day(value: object) -> date | None:
+    """The date at the start of a timestamp, or None."""
+    try:
+        return date.fromisoformat(str(value)[:10])
+    except ValueError:
+        return None
+
+
+def distinct_chains(chains: Iterable[Chain]) -> tuple[Chain, ...]:
+    """The first chain with each sequence, without line breaks."""
+    distinct: dict[str, Chain] = {}
+    for chain in chains:
+        if sequence := "".join(chain.sequence.split()).upper():
+            distinct.setdefault(sequence, Chain(sequence, chain.molecule, chain.organism))
+    return tuple(distinct.values())
+
+
+def growth_fields(rows: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
+    """`Entry` fields from the fullest row of `exptl_crystal_grow`.
+
+    Rows are different crystals: joining them would describe an experiment that nobody did.
+    """
+    lowered = ({key.lower(): value for key, value in row.items()} for row in rows)
+    crystals = [
+        {
+            "details": text(row.get("pdbx_details")) or text(row.get("details")),
+            "method": text(row.get("method")),
+            "ph": number(row.get("ph")),
+            "ph_range": text(row.get("pdbx_ph_range")),
+            "temp_k": number(row.get("temp")),
+        }
+        for row in lowered
+    ]
+
+    def fullness(crystal: dict[str, Any]) -> tuple[bool, int]:
+        return bool(crystal["details"]), sum(value is not None for value in crystal.values())
+
+    return max(crystals, key=fullness, default={})
+
+
+def usable(entry: Entry) -> Entry:
+    """Return `entry`, or raise `InputError` if it says nothing of crystallizing a protein."""
+    if not entry.chains:
+        raise InputError("it has no protein sequence")
+    if not entry.has_condition:
+        raise InputError("it has no crystallization data")
+    return entry
+
+
+def parent_letter(residue: str) -> str:
+    """The one-letter code of an amino acid or of its unmodified parent, else `X`."""
+    from Bio.Data.PDBData import protein_letters_3to1_extended
+
+    return protein_letters_3to1_extended.get(residue.upper(), "X")

@@ -1,0 +1,63 @@
+"""Entries from whatever path a user gives."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from spreccc_core.errors import InputError
+from spreccc_core.progress import Progress, silent, tracked
+from spreccc_core.sources.mmcif import is_mmcif, read_mmcif
+from spreccc_core.sources.reading import Reading, Rejected
+from spreccc_core.sources.store import is_entries_file, load_entries
+from spreccc_core.sources.table import read_table
+
+_NOT_READ = {
+    ".pdb": "is in the old PDB format. Give the mmCIF file",
+    ".ent": "is in the old PDB format. Give the mmCIF file",
+    ".gz": "is compressed, and is not named .cif.gz. Unpack it first",
+    ".zip": "is an archive. Unpack it first",
+}
+
+
+def read_entries(path: Path, *, own: bool = False, progress: Progress = silent) -> Reading:
+    """Read a table, an mmCIF file, or a folder of mmCIF files at any depth.
+
+    `own` marks the entries as the lab's, and rejects impossible values while their author can
+    still correct them. Otherwise they are kept for curation to count. A source that cannot be
+    read at all raises `InputError`.
+    """
+    path = Path(path)
+    try:
+        if path.is_dir():
+            return _read_folder(path, own, progress)
+        if not path.exists():
+            raise InputError(f"{path} does not exist.")
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from error
+    if is_mmcif(path):
+        try:
+            return read_mmcif(path, own=own)
+        except InputError as error:
+            raise InputError(f"{path.name}: {error}.") from error
+    if reason := _NOT_READ.get(path.suffix.lower()):
+        raise InputError(f"{path.name} {reason}.")
+    if path.suffix.lower() == ".parquet" and is_entries_file(path):
+        return Reading([replace(entry, own=True) if own else entry for entry in load_entries(path)])
+    return read_table(path, own=own, progress=progress)
+
+
+def _read_folder(folder: Path, own: bool, progress: Progress) -> Reading:
+    # macOS leaves a hidden "._name.cif" beside each file that it copies.
+    visible = (path for path in folder.rglob("*") if not path.name.startswith("."))
+    files = sorted(path for path in visible if is_mmcif(path) and not path.is_dir())
+    if not files:
+        raise InputError(f"{folder} holds no .cif or .cif.gz files. For a table, give its file.")
+    reading = Reading()
+    for path in tracked(files, "Reading mmCIF files", len(files), progress):
+        where = path.relative_to(folder).as_posix()
+        try:
+            part = read_mmcif(path, own=own, where=where)
+        except InputError as error:
+            part = Reading(rejected=[Rejected(where, str(error))])
+        reading.entries += part.entries
+        reading.rejected += part.rejected
+    return reading

@@ -1,0 +1,63 @@
+"""The protein chains in one cell of a table."""
+
+import re
+
+from spreccc_core.errors import InputError
+from spreccc_core.sources.cells import Cell, is_missing, quoted
+
+_BETWEEN_CHAINS = re.compile(r"[:;,/|+]")
+_PLAIN = re.compile(r"[A-Z]+|[a-z]+")
+_NUCLEOTIDES = re.compile(r"(?:5['′]-?)?[ACGTUN\s\d]{6,}(?:['′]|-3['′])?", re.IGNORECASE)
+
+
+def protein_sequences(cell: Cell, *, strict: bool) -> list[str]:
+    """The distinct protein chains. `strict` refuses a cell with none long enough to be found."""
+    if is_missing(cell):
+        raise InputError("it has no sequence")
+    if not isinstance(cell, str):
+        raise InputError(f"the sequence {quoted(cell)} is not text")
+    pieces = _fasta_bodies(cell) if cell.startswith(">") else [cell]
+    chains = [part.strip() for piece in pieces for part in _BETWEEN_CHAINS.split(piece)]
+    proteins = [chain for chain in chains if chain and not _is_nucleic(chain)]
+    if not proteins:
+        kind = "is DNA or RNA; give the protein's" if any(chains) else "is empty"
+        raise InputError(f"the sequence {kind}")
+    sequences = list(dict.fromkeys(clean for chain in proteins for clean in _cleaned(chain)))
+    if strict:
+        _check_length(max(sequences, key=len))
+    return sequences
+
+
+def _fasta_bodies(text: str) -> list[str]:
+    return re.split(r"(?m)^>.*$", text)
+
+
+def _is_nucleic(chain: str) -> bool:
+    # Runs of alanine and glycine alone are peptides.
+    return bool(_NUCLEOTIDES.fullmatch(chain)) and not set(chain.upper()).isdisjoint("CTU")
+
+
+def _cleaned(chain: str) -> list[str]:
+    if _PLAIN.fullmatch(chain):
+        return [chain.upper()]
+
+    from spreccc_core.sequence import Construct, Refusal, read_records
+
+    sequences = []
+    for record in read_records(chain):
+        if isinstance(record, Refusal):
+            raise InputError(f"the sequence {quoted(chain)} cannot be used: {record.error}")
+        if not isinstance(record, Construct):
+            raise InputError(f"the sequence {quoted(chain)} is an identifier; give the residues")
+        sequences += [protein.sequence for protein in record.chains]
+    return sequences
+
+
+def _check_length(longest: str) -> None:
+    from spreccc_core.sequence import MAX_LENGTH, MIN_LENGTH
+
+    if not MIN_LENGTH <= len(longest) <= MAX_LENGTH:
+        raise InputError(
+            f"the sequence {quoted(longest)} has {len(longest):,} residues; "
+            f"it needs {MIN_LENGTH} to {MAX_LENGTH:,}"
+        )
