@@ -1,14 +1,19 @@
-"""The other things that reading can give, and its limits."""
+"""What reading gives besides a construct, and its limits."""
 
 from dataclasses import dataclass
 from typing import Literal
 
 MIN_LENGTH = 10
-"""Mash needs two shared 9-mers, and ten residues are the fewest that hold two."""
+"""Mash links proteins on two shared 9-mers, and ten residues are the fewest that hold two."""
 MAX_LENGTH = 40_000
 """Residues in one record. Human titin has about 36,000."""
 MAX_RECORDS = 100_000
 MAX_INPUT_BYTES = 50_000_000
+
+MAX_RECORD_CHARACTERS = 6 * MAX_LENGTH
+"""Room for the longest record as numbered DNA or in three-letter codes."""
+TOO_LONG = f"The sequence is longer than the limit of {MAX_LENGTH:,} residues."
+UNNAMED = "query"
 
 
 @dataclass(frozen=True)
@@ -31,3 +36,23 @@ class Identifier:
     kind: Literal["pdb", "uniprot"]
     value: str
     chain: str | None = None
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A record cut out of the input, its residues still as they were written."""
+
+    name: str
+    body: str
+    notes: tuple[str, ...] = ()
+    is_protein: bool = False
+    """Whether the format itself says so, which rules out DNA and prose."""
+
+
+Found = Draft | Refusal | Identifier
+
+
+def quote(text: str) -> str:
+    """The start of some input, for a one-line message."""
+    line = " ".join(text[:200].split())
+    return f'"{line[:40]}..."' if len(line) > 40 else f'"{line}"'
