@@ -1,0 +1,27 @@
+"""Free text to a Recipe, and the lexicon of chemicals behind it."""
+
+from ._behaviour import is_buffer, is_precipitant
+from ._component import Component
+from ._describe import describe
+from ._lexicon import Chemical, chemical, chemicals
+from ._parser import MAX_RECIPE_LENGTH, parse_recipe
+from ._recipe import Drop, Recipe
+from ._units import convert, usual_amount
+from ._words import find_chemical
+
+__all__ = [
+    "MAX_RECIPE_LENGTH",
+    "Chemical",
+    "Component",
+    "Drop",
+    "Recipe",
+    "chemical",
+    "chemicals",
+    "convert",
+    "describe",
+    "find_chemical",
+    "is_buffer",
+    "is_precipitant",
+    "parse_recipe",
+    "usual_amount",
+]

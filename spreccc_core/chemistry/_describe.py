@@ -1,0 +1,46 @@
+"""Components back to text."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+from itertools import groupby
+
+from ._component import Component
+from ._inference import infer_roles
+
+
+def describe(components: Iterable[Component]) -> str:
+    """Write components as text that parses back to them, to six significant figures.
+
+    Roles get headings, such as "cryo:", only where a plain list would be read otherwise.
+    """
+    listed = list(components)
+    if all(each.role == "reservoir" for each in listed) and not infer_roles(listed):
+        return ", ".join(map(_phrase, listed))
+    return "; ".join(
+        f"{role}: {', '.join(map(_phrase, group))}"
+        for role, group in groupby(listed, key=lambda each: each.role)
+    )
+
+
+def _phrase(component: Component) -> str:
+    words = [component.name]
+    if component.amount is not None:
+        words.insert(0, _amount(component, component.amount))
+    if component.ph is not None:
+        words.append(f"pH {_number(component.ph)}")
+    return " ".join(words)
+
+
+def _amount(component: Component, amount: float) -> str:
+    unit, scale = component.unit or "", 1
+    if unit == "M" and amount < 0.01:
+        unit, scale = "mM", 1000
+    if component.low is None or component.high is None:
+        figures = _number(amount * scale)
+    else:
+        figures = f"{_number(component.low * scale)}-{_number(component.high * scale)}"
+    return figures + unit if unit.startswith("%") else f"{figures} {unit}".rstrip()
+
+
+def _number(value: float) -> str:
+    return format(Decimal(f"{value:.6g}"), "f")

@@ -1,0 +1,45 @@
+"""The drop's details, which are read from tokens wherever they stand."""
+
+from ._recipe import Drop
+from ._token import EDGE, Token
+
+_LARGEST_DROP_UL = 20
+_NEARBY = 3
+
+
+def read_drop(tokens: list[Token], protein_mg_ml: float | None, *, cryo_soak: bool) -> Drop:
+    """`cryo_soak` says that the text's soaking was only for cryoprotection."""
+    affirmed = {
+        token.kind
+        for before, token in zip([EDGE, *tokens], tokens, strict=False)
+        if before.kind != "negation"
+    }
+    ligand = None
+    if "cocrystal" in affirmed:
+        ligand = "co-crystal"
+    elif "soak" in affirmed and not cryo_soak:
+        ligand = "soak"
+    return Drop(protein_mg_ml, _ratio(tokens, affirmed), "seed" in affirmed, ligand)
+
+
+def _ratio(tokens: list[Token], kinds: set[str]) -> str | None:
+    if "ratio" in kinds:
+        for place, token in enumerate(tokens):
+            if token.kind == "ratio" and not _is_stoichiometry(tokens, place):
+                return f"{token.low:g}:{token.high:g}"
+    if "volume" in kinds:
+        volumes = [
+            token.low
+            for token in tokens
+            if token.kind == "volume" and 0 < token.low <= _LARGEST_DROP_UL
+        ]
+        if len(volumes) == 2:
+            return ":".join(f"{volume / min(volumes):.3g}" for volume in volumes)
+    if "mix" in kinds and any("equal" in token.text.lower() for token in tokens):
+        return "1:1"
+    return None
+
+
+def _is_stoichiometry(tokens: list[Token], place: int) -> bool:
+    nearby = tokens[max(0, place - _NEARBY) : place + _NEARBY + 1]
+    return any(each.kind == "substance" or "molar" in each.text.lower() for each in nearby)

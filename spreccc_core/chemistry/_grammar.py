@@ -1,0 +1,256 @@
+"""Tokens to passages of components.
+
+text     = passage*                  a role word or a full stop starts the next passage
+passage  = [role word] clause*       a comma or a linking word ends a clause
+clause   = ([amount] name [pH])*  |  (name [pH] amount [pH])*  |  pH  |  temperature
+"""
+
+from dataclasses import dataclass, field
+
+from ._behaviour import buffers_at
+from ._data import rules
+from ._lexicon import chemical
+from ._token import EDGE, Token
+
+ROLE_WORDS = frozenset({"reservoir", "protein", "cryo", "soak", "transfer"})
+_AFTER_GROWTH = frozenset({"cryo", "soak", "transfer"})
+_NAMES = frozenset({"chemical", "unknown", "substance"})
+_PROSE = frozenset({"word", "qualifier", "volume", "ratio", "seed", "cocrystal", "negation"})
+
+
+@dataclass(slots=True)
+class Mention:
+    """A name in the text, which may be no known chemical, with its amount and pH."""
+
+    name: Token
+    amount: Token | None = None
+    ph: float | None = None
+
+
+@dataclass(slots=True)
+class Passage:
+    """A stretch of text about one solution."""
+
+    role: str | None  # as the text gives it
+    sentence: int
+    headed: bool = False  # its role word has a colon after it
+    dissolved: bool = False  # "in" comes before its first component
+    adjoins: bool = False  # its role word ends the clause of the component before it
+    mentions: list[Mention] = field(default_factory=list)
+    phs: list[float] = field(default_factory=list)  # those that are no buffer's own
+    temperatures: list[Token] = field(default_factory=list)
+
+
+class Reading:
+    """One pass over the tokens of a text."""
+
+    def __init__(self, tokens: list[Token]) -> None:
+        self.passages = [Passage(None, 0)]
+        self.closing_ph: float | None = None  # the PDB's own field, appended to the text
+        self.protein_mg_ml: Token | None = None
+        self.unrecognised: list[str] = []
+        self.implausible: list[str] = []
+        self._tokens = [EDGE, *tokens, EDGE, EDGE]
+        self._clause: list[Token] = []
+        self._last: Mention | None = None  # what a pH or an amount after a comma can belong to
+        self._shared: Token | None = None  # the amount before "each"
+        for place in range(1, len(tokens) + 1):
+            self._step(place)
+        self._end_clause()
+
+    def _step(self, place: int) -> None:
+        token, passage = self._tokens[place], self.passages[-1]
+        kind = token.kind
+        if kind == "chemical":
+            if self._tokens[place - 1].kind != "negation":
+                self._clause.append(token)
+        elif kind == "link":
+            self._end_clause()
+            if not passage.mentions and token.text.lower().endswith((" in", "containing")):
+                passage.dissolved = True
+        elif kind == "amount" and token.name == "mg/mL" and self._is_of_protein(place):
+            self.protein_mg_ml = self.protein_mg_ml or token
+            self._role_word("protein", place)
+        elif kind == "ph":
+            self._ph(place)
+        elif kind == "temperature":
+            passage.temperatures.append(token)
+        elif kind == "colon":
+            passage.headed |= not passage.mentions and not self._clause_has_names()
+        elif kind in ROLE_WORDS and self._tokens[place - 1].kind != "negation":
+            self._role_word(kind, place)
+        elif kind == "stop":
+            self._end_clause()
+            if passage.mentions or not passage.headed:
+                self._open(None, passage.sentence + 1)
+        elif kind in ("mix", "method"):
+            self._end_clause()
+            if passage.role == "protein" and (passage.mentions or kind == "method"):
+                self._open(None, passage.sentence)
+            elif passage.role == "protein":
+                passage.role = None
+        else:
+            self._clause.append(token)
+
+    def _clause_has_names(self) -> bool:
+        return any(token.kind == "chemical" for token in self._clause[-6:])
+
+    def _is_of_protein(self, place: int) -> bool:
+        before, after = self._tokens[place - 1], self._tokens[place + 1]
+        follows_name = before.kind == "chemical" and self._tokens[place - 2].kind != "amount"
+        return after.kind != "chemical" and not follows_name
+
+    def _role_word(self, role: str, place: int) -> None:
+        if role == "protein" and self._clause and self._clause[-1].kind == "amount":
+            self._clause.pop()  # the protein's own molarity
+        adjoins = self._clause_has_names()
+        self._end_clause()
+        passage = self.passages[-1]
+        if passage.role in _AFTER_GROWTH:
+            # "Soaked in reservoir with 20% glycerol" is still about the soak.
+            heading = "colon" in (self._tokens[place + 1].kind, self._tokens[place + 2].kind)
+            if role not in _AFTER_GROWTH and not (heading and passage.mentions):
+                return
+            if passage.role == "cryo" and not passage.mentions:
+                return
+        if role != passage.role or passage.mentions:
+            self._open(role, passage.sentence)
+            self.passages[-1].adjoins = adjoins
+
+    def _open(self, role: str | None, sentence: int) -> None:
+        self.passages.append(Passage(role, sentence))
+        self._last = self._shared = None
+
+    def _ph(self, place: int) -> None:
+        token = self._tokens[place]
+        lowest, highest = rules()["plausible"]["ph"]
+        if not lowest <= min(token.low, token.high) <= max(token.low, token.high) <= highest:
+            self.implausible.append(token.text.strip())
+            return
+        self._clause.append(token)
+        before, after, next_after = (self._tokens[place + step] for step in (-1, 1, 2))
+        closes = after.kind == "link" and next_after.kind in ("method", "temperature")
+        if before.kind == "link" and closes:
+            self.closing_ph = token.middle
+
+    def _end_clause(self) -> None:
+        if not self._clause:
+            return
+        items, self._clause = _items(self._clause), []
+        order = [item.kind for item in items if item.kind == "amount" or item.kind in _NAMES]
+        amounts_follow = bool(order) and order[0] == "chemical" and order[-1] == "amount"
+        waiting: Token | None = None  # an amount whose name is yet to come
+        named = False
+        for item in items:
+            if item.kind in _NAMES:
+                self._mention(item, waiting)
+                waiting, named = None, True
+            elif item.kind == "amount":
+                self._place_after_name(waiting)
+                waiting = item
+                if amounts_follow:
+                    self._place_after_name(item)
+                    waiting = None
+            elif item.kind == "ph":
+                self._place_ph(item.middle, adjacent=named)
+            elif item.kind == "each":
+                self._shared = waiting or (self._last.amount if self._last else None)
+            elif item.kind == "number":
+                self._number_after_name(item)
+        self._place_after_name(waiting)
+
+    def _mention(self, name: Token, amount: Token | None) -> None:
+        if amount and amount is not self._shared:
+            self._shared = None
+        self._last = Mention(name, amount or self._shared)
+        self.passages[-1].mentions.append(self._last)
+
+    def _place_after_name(self, amount: Token | None) -> None:
+        if amount is None:
+            return
+        if self._last and self._last.amount is None:
+            self._last.amount = amount
+        else:
+            self.unrecognised.append(amount.text)
+
+    def _place_ph(self, ph: float, *, adjacent: bool) -> None:
+        last = self._last
+        if last and last.ph is None and last.name.kind == "chemical":
+            substance = chemical(last.name.name)
+            if buffers_at(substance, ph) or (adjacent and substance.kind == "buffer"):
+                last.ph = ph
+                return
+        self.passages[-1].phs.append(ph)
+
+    def _number_after_name(self, number: Token) -> None:
+        """Take the number in "HEPES 7.5" as a pH; any other is not understood."""
+        last = self._last
+        if last is None or last.name.kind != "chemical":
+            return
+        if last.ph is None and buffers_at(chemical(last.name.name), number.middle):
+            last.ph = number.middle
+        else:
+            self.unrecognised.append(last.name.text + number.text)
+
+
+def _items(clause: list[Token]) -> list[Token]:
+    """Drop a clause's prose, and join each unknown name into one token."""
+    items: list[Token] = []
+    place = 0
+    while place < len(clause):
+        token, end = clause[place], _end_of_unknown(clause, place)
+        if end > place:
+            items.append(Token("unknown", "".join(part.text for part in clause[place:end])))
+            place = end
+            continue
+        before = clause[place - 1] if place else EDGE
+        place += 1
+        after = clause[place] if place < len(clause) else EDGE
+        if token.kind == "number":
+            if before.kind == "chemical":
+                items.append(token)
+            elif after.kind == "chemical" and before.kind in ("edge", "ph"):
+                items.append(token._replace(kind="amount", name=""))
+        elif token.kind == "substance":
+            if before.kind == "amount":
+                items.append(token)
+        elif token.kind == "chemical" and before.kind == "ph" and _awaits_name(items):
+            items.insert(-1, token)  # "0.1 M pH 7 HEPES"
+        elif token.kind not in _PROSE:
+            items.append(token)
+    return items
+
+
+def _awaits_name(items: list[Token]) -> bool:
+    return len(items) == 2 and items[0].kind == "amount"
+
+
+def _end_of_unknown(clause: list[Token], start: int) -> int:
+    """Where the unknown name at `start` ends. Known words count when they are part of it."""
+    first = clause[start]
+    if first.kind != "unknown":
+        following = clause[start + 1] if start + 1 < len(clause) else EDGE
+        leads = first.kind in ("chemical", "number", "qualifier") and following.kind == "unknown"
+        if not (leads and _is_attached(following)):
+            return start
+    has_amount = start > 0 and clause[start - 1].kind == "amount"
+    end = start + 1
+    while end < len(clause):
+        token = clause[end]
+        if token.kind == "chemical":
+            # In "5 mM benzyl glycine" or "uranyl acetate" the known word names something else.
+            lone_anion = chemical(token.name).ions[-1:] == (token.text.strip().lower(),)
+            part = lone_anion or _is_attached(token) or (has_amount and "\n" not in token.text)
+            part = part and not chemical(token.name).polymer
+        elif token.kind in ("number", "qualifier", "word"):
+            part = _is_attached(token) or token.kind == "qualifier"
+        else:
+            part = token.kind == "unknown"
+        if not part:
+            break
+        end += 1
+    return end
+
+
+def _is_attached(token: Token) -> bool:
+    return token.text[:1].isalnum() or (token.text[:1] in "-_." and token.text[1:2].isalnum())

@@ -1,0 +1,130 @@
+"""Chemicals by canonical name: those listed, every salt of the listed ions, and every PEG."""
+
+import math
+import re
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from spreccc_core.errors import InputError
+
+from ._data import items, table
+
+PEG_SIZES = range(100, 100_001)
+_PEG_NAME = re.compile(r"(PEG MME|PEG)(?: ([1-9][0-9]{2,5}))?")
+_SOLID_PEG_FROM = 900
+_LIQUID_PEG_DENSITY = {"PEG": 1.125, "PEG MME": 1.09}
+_COMMON_PEG_SIZES = {
+    "PEG": (200, 300, 400, 600, 1000, 1500, 2000, 3000, 3350, 4000, 6000, 8000, 10000, 20000),
+    "PEG MME": (350, 500, 550, 750, 2000, 5000),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Chemical:
+    """An entry of the lexicon."""
+
+    name: str
+    kind: str  # "precipitant", "salt", "buffer" or "additive"
+    unit: str  # the usual one, in which it is modelled
+    molar_mass: float | None = None  # g/mol, anhydrous
+    pkas: tuple[float, ...] = ()
+    ions: tuple[str, ...] = ()
+    polymer: str | None = None  # "PEG" or "PEG MME"
+    size: int | None = None
+    premix: bool = False
+    density: float | None = None  # g/mL; only liquids have one
+    saturation: float | None = None  # mol/L in water at 25 °C
+    percent: str = "% w/v"  # what a bare percent sign means
+
+
+@dataclass(frozen=True, slots=True)
+class Ion:
+    name: str
+    charge: int
+    mass: float
+    alone: str  # the cation that is understood when an anion is named alone
+    spellings: tuple[str, ...]
+
+
+def chemical(name: str) -> Chemical:
+    """Look up a canonical name. `find_chemical` takes any spelling."""
+    found = named().get(name) or _peg(name)
+    if found is None:
+        raise InputError(f"{name!r} is not a canonical chemical name.")
+    return found
+
+
+@cache
+def chemicals() -> tuple[Chemical, ...]:
+    """Every listed chemical and salt, and PEG in the sizes that are commonly sold."""
+    pegs = (f"{polymer} {size}" for polymer, sizes in _COMMON_PEG_SIZES.items() for size in sizes)
+    return (*map(chemical, pegs), *named().values())
+
+
+@cache
+def named() -> dict[str, Chemical]:
+    found = {row["name"]: _listed(row) for row in table("chemicals.csv")}
+    cations, anions = ions()
+    for cation in cations:
+        for anion in anions:
+            salt = _salt(cation, anion)
+            found.setdefault(salt.name, salt)
+    return found
+
+
+@cache
+def ions() -> tuple[list[Ion], list[Ion]]:
+    """The cations, then the anions."""
+    every = [
+        Ion(
+            row["name"],
+            int(row["charge"]),
+            float(row["mass"]),
+            row["alone"],
+            (row["name"], *items(row["spellings"])),
+        )
+        for row in table("ions.csv")
+    ]
+    return [ion for ion in every if ion.charge > 0], [ion for ion in every if ion.charge < 0]
+
+
+def _listed(row: dict[str, str]) -> Chemical:
+    def number(column: str) -> float | None:
+        return float(row[column]) if row[column] else None
+
+    liquid = row["unit"] == "% v/v" or row["density"]
+    return Chemical(
+        name=row["name"],
+        kind=row["kind"],
+        unit=row["unit"],
+        molar_mass=number("molar_mass"),
+        pkas=tuple(map(float, items(row["pkas"]))),
+        ions=tuple(items(row["ions"])),
+        premix=bool(row["premix"]),
+        density=number("density"),
+        saturation=number("saturation"),
+        percent=row["percent"] or ("% v/v" if liquid else "% w/v"),
+    )
+
+
+def _salt(cation: Ion, anion: Ion) -> Chemical:
+    charge = math.lcm(cation.charge, anion.charge)
+    mass = cation.mass * charge / cation.charge + anion.mass * charge / -anion.charge
+    name = f"{cation.name} {anion.name}"
+    return Chemical(name, "salt", "M", round(mass, 2), ions=(cation.name, anion.name))
+
+
+@lru_cache(maxsize=1024)
+def _peg(name: str) -> Chemical | None:
+    match = _PEG_NAME.fullmatch(name)
+    if not match:
+        return None
+    polymer, size = match[1], int(match[2]) if match[2] else None
+    if size is not None and size not in PEG_SIZES:
+        return None
+    liquid = size is not None and size < _SOLID_PEG_FROM
+    unit = "% v/v" if liquid else "% w/v"
+    density = _LIQUID_PEG_DENSITY[polymer] if liquid else None
+    return Chemical(
+        name, "precipitant", unit, size, polymer=polymer, size=size, density=density, percent=unit
+    )

@@ -1,0 +1,115 @@
+"""Which solution each component belongs to, from the role words of the text."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from ._behaviour import is_buffer, is_precipitant
+from ._component import Component
+from ._data import rules
+from ._grammar import Passage
+from ._inference import infer_roles
+from ._units import usual_amount
+
+_GROWTH = (None, "reservoir")
+
+
+@dataclass(slots=True)
+class Solution:
+    """The components of a passage. Its role starts as the text's, and is corrected here."""
+
+    passage: Passage
+    role: str | None
+    components: list[Component]
+
+    @property
+    def precipitates(self) -> bool:
+        return any(map(is_precipitant, self.components))
+
+
+def assign_roles(solutions: list[Solution]) -> tuple[list[Component], bool]:
+    """Every component with its role, and whether a rule had to infer one."""
+    if any(solution.role for solution in solutions):
+        solutions = _follow_trailing_words(solutions)
+        solutions = _find_reservoir(solutions)
+        _mark_protein_before_reservoir(solutions)
+    components: list[Component] = []
+    open_places: list[int] = []
+    for solution in solutions:
+        role = "soak" if solution.role == "transfer" else solution.role
+        if role is None or (role == "reservoir" and not solution.passage.headed):
+            open_places += range(len(components), len(components) + len(solution.components))
+        if role in _GROWTH:
+            components += solution.components
+        else:
+            components += (replace(each, role=role or "") for each in solution.components)
+    inferred = infer_roles([components[place] for place in open_places])
+    for index, role in inferred.items():
+        components[open_places[index]] = replace(components[open_places[index]], role=role)
+    return components, bool(inferred)
+
+
+def _follow_trailing_words(solutions: list[Solution]) -> list[Solution]:
+    """Apply a role word that comes after its components, as in "20% glycerol as cryo"."""
+    cryoprotectants = rules()["cryoprotectants"]
+    result = solutions[:1]
+    grown = False  # whether an earlier passage holds the growth precipitant
+    for before, word in pairwise(solutions):
+        trails = not word.components and word.passage.sentence == before.passage.sentence
+        if trails and word.role in ("cryo", "soak") and before.components:
+            if before.role == "transfer" or (grown and before.role in _GROWTH):
+                before.role = word.role
+            elif word.role == "cryo" and before.components[-1].name in cryoprotectants:
+                if before.role == "soak":
+                    before.role = "cryo"
+                elif word.passage.adjoins:
+                    word.components.append(before.components.pop())
+        grown |= before.role in _GROWTH and before.precipitates
+        result.append(word)
+    return result
+
+
+def _find_reservoir(solutions: list[Solution]) -> list[Solution]:
+    """A role word does not say where its solution ends: take back the only precipitant."""
+    for solution in solutions:
+        headed = solution.role == "reservoir" and solution.passage.headed and solution.components
+        if headed or (solution.role in _GROWTH and solution.precipitates):
+            return solutions
+    for place, solution in enumerate(solutions):
+        if solution.role == "protein" and solution.precipitates:
+            marked = solution.passage.headed or solution.passage.dissolved
+            end = _end_of_protein_buffer(solution.components) if marked else 0
+            kept = Solution(Passage("protein", 0), "protein", solution.components[:end])
+            solution.role, solution.components = None, solution.components[end:]
+            return [*solutions[:place], kept, *solutions[place:]]
+    if not any(solution.components for solution in solutions if solution.role in _GROWTH):
+        for solution in solutions:
+            if solution.precipitates and not solution.passage.headed:
+                solution.role = None
+                break
+    return solutions
+
+
+def _end_of_protein_buffer(components: list[Component]) -> int:
+    limits = rules()["protein_solution"]
+    buffered = False
+    for place, component in enumerate(components):
+        amount = usual_amount(component) or 0.0
+        if is_buffer(component):
+            if buffered or amount > limits["buffer_up_to"]:
+                return place
+            buffered = True
+        strong = component.unit == "M" and amount > limits["others_up_to"]
+        if is_precipitant(component) or (strong and component.name not in limits["salts"]):
+            return place
+    return len(components)
+
+
+def _mark_protein_before_reservoir(solutions: list[Solution]) -> None:
+    """Whatever is listed before a named reservoir, and precipitates nothing, is the protein's."""
+    for place, solution in enumerate(solutions):
+        if solution.role in _GROWTH and solution.precipitates:
+            if solution.role == "reservoir":
+                for earlier in solutions[:place]:
+                    if earlier.role is None and earlier.components:
+                        earlier.role = "protein"
+            return

@@ -1,0 +1,62 @@
+"""Correcting a word that is one slip away from exactly one known word."""
+
+import re
+from collections import defaultdict
+from functools import cache, lru_cache
+
+from ._data import settings
+from ._lexicon import ions
+from ._vocabulary import listed_spellings
+
+_LENGTHS = range(6, 31)
+# One letter of these endings tells two real chemicals apart, as in chlorate and chlorite.
+_ENDING = re.compile(r"(?:ate|ite|ide|ine|ane|ene|one|ose|ase|ol|al|yl)$")
+
+
+@lru_cache(maxsize=20_000)
+def corrected(word: str) -> str:
+    """The known word that was meant, or the word itself if there is none or there are several."""
+    if len(word) not in _LENGTHS or word in _known():
+        return word
+    index = _by_deletion()
+    near = {known for form in _deletions(word) for known in index.get(form, ())}
+    meant = [known for known in near if _is_slip(word, known)]
+    if len({known.replace("ph", "f") for known in meant}) == 1:
+        return min(meant)
+    return word
+
+
+def _is_slip(word: str, known: str) -> bool:
+    endings = _ENDING.search(word), _ENDING.search(known)
+    if word[0] != known[0] or (endings[0] and (not endings[1] or endings[0][0] != endings[1][0])):
+        return False
+    if len(word) != len(known):
+        return True
+    changed = [place for place in range(len(word)) if word[place] != known[place]]
+    return len(changed) == 1 or sorted(word) == sorted(known)
+
+
+def _deletions(word: str) -> list[str]:
+    return [word, *(word[:place] + word[place + 1 :] for place in range(len(word)))]
+
+
+@cache
+def _known() -> frozenset[str]:
+    phrases = [spelling for spelling, _ in listed_spellings()]
+    phrases += [spelling for group in ions() for ion in group for spelling in ion.spellings]
+    words = set(re.findall("[a-z]+", " ".join(phrases).lower()))
+    words.update(phrase.lower().replace(" ", "") for phrase in phrases if phrase.islower())
+    for kind, group in settings("words.toml").items():
+        found = re.findall("[a-z]+", " ".join(group).lower())
+        # Short words of prose lie too near the names of chemicals that the lexicon lacks.
+        words.update(word for word in found if kind != "word" or len(word) >= 8)
+    return frozenset(word for word in words if len(word) in _LENGTHS and word.isalpha())
+
+
+@cache
+def _by_deletion() -> dict[str, list[str]]:
+    index = defaultdict(list)
+    for word in _known():
+        for form in _deletions(word):
+            index[form].append(word)
+    return dict(index)

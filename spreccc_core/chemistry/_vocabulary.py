@@ -1,0 +1,82 @@
+"""Every spelling that the parser knows, keyed so that case, spaces and hyphens do not matter."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import cache
+from itertools import permutations, product
+
+from ._data import items, settings, table
+from ._lexicon import ions, named
+
+_NOT_IN_KEY = re.compile(r"(?<=\d),(?=\d)|[^a-z0-9,]")
+# Shorter anion spellings are symbols, which never come before their cation.
+_SHORTEST_ANION_WORD = 6
+
+
+def key(spelling: str) -> str:
+    return _NOT_IN_KEY.sub("", spelling.lower())
+
+
+@cache
+def meanings() -> dict[str, tuple[str, str]]:
+    """For each key, its token's kind and the canonical name, if any. Later sources prevail."""
+    found = {spelling: ("chemical", name) for spelling, name in _salts()}
+    for cation in ions()[0]:
+        found[cation.name] = ("unknown", "")
+    for kind, words in settings("words.toml").items():
+        if not kind.startswith("counter_ion"):
+            found.update((key(word), (kind, "")) for word in words)
+    found.update((spelling, ("chemical", name)) for spelling, name in _with_counter_ions())
+    found.update((key(spelling), ("chemical", name)) for spelling, name in listed_spellings())
+    return found
+
+
+def begins_a_key(start: str) -> bool:
+    keys = _sorted_keys()
+    place = bisect_left(keys, start)
+    return place < len(keys) and keys[place].startswith(start)
+
+
+@cache
+def listed_spellings() -> list[tuple[str, str]]:
+    return [
+        (spelling, row["name"])
+        for row in table("chemicals.csv")
+        for spelling in (row["name"], *items(row["synonyms"]))
+    ]
+
+
+@cache
+def _sorted_keys() -> list[str]:
+    return sorted(meanings())
+
+
+def _salts() -> Iterator[tuple[str, str]]:
+    cations, anions = ions()
+    keys = {ion.name: [key(each) for each in ion.spellings] for ion in cations + anions}
+    for cation, anion in product(cations, anions):
+        name = f"{cation.name} {anion.name}"
+        for first, second in product(keys[cation.name], keys[anion.name]):
+            yield first + second, name
+            if cation.charge == 1 and len(second) >= _SHORTEST_ANION_WORD:
+                yield second + first, name
+    for anion in anions:
+        if anion.alone:
+            yield anion.name, f"{anion.alone} {anion.name}"
+    for salt in named().values():
+        if len(salt.ions) == 3 and salt.name == " ".join(salt.ions):  # as in Na/K phosphate
+            for one, other in permutations(salt.ions[:2]):
+                for parts in product(keys[one], keys[other], keys[salt.ions[2]]):
+                    yield "".join(parts), salt.name
+
+
+def _with_counter_ions() -> Iterator[tuple[str, str]]:
+    words = settings("words.toml")
+    before = ["", *map(key, words["counter_ion_before"])]
+    after = ["", *map(key, words["counter_ion_after"])]
+    for spelling, name in listed_spellings():
+        substance = named()[name]
+        if substance.kind == "buffer" and (substance.premix or not substance.ions):
+            for first, last in product(before, after):
+                yield first + key(spelling) + last, name
