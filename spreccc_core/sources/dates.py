@@ -29,7 +29,7 @@ _EXCEL_EPOCH = date(1899, 12, 30)
 
 
 def date_order(cells: Iterable[Cell], headings: Iterable[str] = ()) -> DateOrder:
-    """Settle how a table writes `03/04/2021`, by a heading such as `dd/mm/yyyy` or a day over 12."""
+    """Settle what `03/04/2021` means, by a heading such as `dd/mm/yyyy` or a day over 12."""
     orders: set[DateOrder] = set()
     for heading in headings:
         if re.search(r"\bdd?\W?mm?\W?yy", heading.lower()):
