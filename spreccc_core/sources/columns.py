@@ -4,7 +4,7 @@ import csv
 import io
 
 _TEMPERATURE_WORDS = (
-    "temperature", "temp", "t", "crystallization temperature", "crystallisation temperature",
+    "temperature", "temp", "crystallization temperature", "crystallisation temperature",
     "growth temperature", "incubation temperature",
 )  # fmt: skip
 
@@ -12,7 +12,7 @@ _TEMPERATURE_WORDS = (
 def _temperature_in(*units: str) -> list[str]:
     return [
         f"{word} {link} {unit}"
-        for word in _TEMPERATURE_WORDS
+        for word in (*_TEMPERATURE_WORDS, "t")
         for link in ("", "in", "deg", "degrees")
         for unit in units
     ]
@@ -70,7 +70,7 @@ CONDITION_COLUMNS = (
 
 EXAMPLE = {
     "id": "EXAMPLE (this row is never imported)",
-    "sequence": "MKTAYIAKQRQISFVKSHFSRQLEERLGLIEVQ",
+    "sequence": "REPLACETHISWITHTHESEQVENCE",
     "details": "20% w/v PEG 3350, 0.2 M sodium chloride, 0.1 M HEPES pH 7.5",
     "method": "sitting drop",
     "ph": "7.5",

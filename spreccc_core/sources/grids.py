@@ -24,7 +24,13 @@ _DELIMITERS = ",;\t|"
 _EXCEL = {".xlsx", ".xlsm"}
 _PARQUET = {".parquet", ".pq"}
 _OTHER_SPREADSHEETS = {".xls", ".xlsb", ".ods", ".numbers"}
-_PADDING = " \t\r\n\u00a0\u202f\u2009\u3000\u200b\ufeff\x1a"
+_PADDING = " \t\r\n\0\x1a"
+# Characters that look like plain ones: other spaces, invisible marks and full-width forms.
+_LOOKALIKES = (
+    dict.fromkeys([0xA0, 0x2009, 0x202F, 0x3000], " ")
+    | dict.fromkeys([0x200B, 0x200E, 0x200F, 0xFEFF], "")
+    | {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
+)
 
 Line = list[Cell] | str
 """A row's cells, or the reason why it could not be split into cells."""
@@ -65,7 +71,8 @@ def _check_size(path: Path, size: int, rows: int = 0) -> None:
 
 def _tidy(cell: Cell) -> Cell:
     if isinstance(cell, str):
-        return cell.strip(_PADDING) or None
+        plain = cell if cell.isascii() else cell.translate(_LOOKALIKES)
+        return plain.strip(_PADDING) or None
     return None if isinstance(cell, float) and math.isnan(cell) else cell
 
 

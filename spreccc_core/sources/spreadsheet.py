@@ -18,6 +18,10 @@ from spreccc_core.sources.cells import Cell, quoted
 from spreccc_core.sources.grids import HEADER_ROWS, MAX_COLUMNS, Grid, Line, read_grids
 
 _REMARK = re.compile(r"[(\[].*", re.DOTALL)
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|[°º]? ?[ckf]|[℃åa%-]|[mµμu]?[ml]|% ?[wv]/[wv]|mg/ml|[dmy./-]{6,10}|units?",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +49,8 @@ def read_sheets(
 
     `columns` maps a name to its synonyms. Case, spaces, punctuation and a remark in brackets do
     not matter. The header is the first row with at least one name of each group in `required`.
-    Rows above it, empty rows, `#` comments and repeats of the header are skipped.
+    A row of units under it joins the headings. Rows above it, empty rows, `#` comments and
+    repeats of the header are skipped.
     """
     names = {_key(spelling): name for name in columns for spelling in (name, *columns[name])}
 
@@ -109,11 +114,16 @@ def _sheet(
     header: list[Cell] = list(grid.lines[start][:MAX_COLUMNS])
     positions = _positions(path, header, names)
     prefix = f'sheet "{grid.name}", ' if one_of_many else ""
+    headings = {name: str(header[index]) for name, index in positions.items()}
     rows = []
     for number, line in enumerate(grid.lines[start + 1 :], grid.first_number + start + 1):
         where = f"{prefix}row {number}"
         if isinstance(line, str):
             rows.append(Row(where, fault=line))
+        elif number == grid.first_number + start + 1 and _is_units(line):
+            for name, index in positions.items():
+                if index < len(line) and line[index]:
+                    headings[name] += f" ({line[index]})"
         elif line == header or _is_comment(line):
             continue
         elif grid.is_delimited and any(line[len(grid.lines[start]) :]):
@@ -127,7 +137,11 @@ def _sheet(
             rows.append(Row(where, cells))
     used = set(positions.values())
     unread = [str(cell) for index, cell in enumerate(header) if cell and index not in used]
-    return Sheet({name: str(header[index]) for name, index in positions.items()}, unread, rows)
+    return Sheet(headings, unread, rows)
+
+
+def _is_units(line: list[Cell]) -> bool:
+    return all(_UNIT.fullmatch(str(cell)) for cell in line if cell is not None)
 
 
 def _is_comment(line: list[Cell]) -> bool:

@@ -29,7 +29,8 @@ def read_table(path: Path, *, own: bool = False, progress: Progress = silent) ->
     """Read a CSV, TSV, Excel or Parquet table. A bad row is reported and the others are kept."""
     required = [columns.ID_COLUMNS, ["sequence"], columns.CONDITION_COLUMNS]
     reading = Reading()
-    for sheet in read_sheets(path, columns.COLUMNS, required):
+    sheets = read_sheets(path, columns.COLUMNS, required)
+    for sheet in sheets:
         if sheet.unread:
             reading.notes.append(f"Columns not read: {', '.join(map(quoted, sheet.unread))}.")
         order = _date_order(sheet)
@@ -49,6 +50,8 @@ def read_table(path: Path, *, own: bool = False, progress: Progress = silent) ->
                     reading.entries.append(_entry(row.cells, id_columns, units, order, own))
             except InputError as error:
                 reading.rejected.append(Rejected(row.where, str(error)))
+    if not any(sheet.rows for sheet in sheets):
+        raise InputError(f"{path.name} has no rows under its header.")
     return reading
 
 
@@ -66,13 +69,15 @@ def _id_columns(sheet: Sheet) -> list[str]:
 
 
 def _is_example(cells: Cells) -> bool:
-    return cells["sequence"] == columns.EXAMPLE["sequence"] if "sequence" in cells else False
+    return all(cells.get(name) == columns.EXAMPLE[name] for name in ("id", "sequence"))
 
 
 def _entry(
     cells: Cells, id_columns: list[str], units: dict[str, str | None], order: DateOrder, own: bool
 ) -> Entry:
     identifier = _identifier(next((cells[name] for name in id_columns if name in cells), None))
+    if cells.get("sequence") == columns.EXAMPLE["sequence"]:
+        raise InputError("it still has the sequence of the template's example")
     molecule, organism = _label(cells.get("molecule")), _label(cells.get("organism"))
     sequences = protein_sequences(cells.get("sequence"), strict=own)
     ph, ph_range = _ph(cells.get("ph"), strict=own)
@@ -139,7 +144,7 @@ def _ph(cell: Cell, *, strict: bool) -> tuple[float | None, str | None]:
     values = [as_number(end, "pH", small=True) for end in ends]
     if strict and not all(value is None or 0 < value <= 14 for value in values):
         raise InputError(f"the pH {quoted(cell)} is not between 0 and 14")
-    return (values[0], None) if len(values) == 1 else (None, "{:g}-{:g}".format(*values))
+    return (values[0], None) if len(values) == 1 else (None, f"{values[0]:g}-{values[1]:g}")
 
 
 def _temperature(cells: Cells, units: dict[str, str | None], *, strict: bool) -> float | None:

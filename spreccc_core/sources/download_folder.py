@@ -1,0 +1,133 @@
+"""A download on disk: a manifest, and numbered raw replies of which the later outranks."""
+
+import gzip
+import json
+import re
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from spreccc_core.errors import BankError
+from spreccc_core.sources.ids import canonical_key
+from spreccc_core.storage import PARTIAL_SUFFIX, read_json, replacing, unreadable, write_json
+
+_KIND, _VERSION = "download", 1
+_MANIFEST = "spreccc-download.json"
+_LOCK = "spreccc-download.lock"
+_REPLY = re.compile(r"rcsb-reply-(\d{8})\.jsonl\.gz")
+_LEFTOVER = re.compile(rf"\.({_REPLY.pattern}|{_MANIFEST})\.\w+{PARTIAL_SUFFIX}")
+
+DAMAGE = (gzip.BadGzipFile, EOFError, zlib.error, ValueError)
+"""What reading a damaged reply raises."""
+
+
+@dataclass
+class Manifest:
+    """RCSB's list on one day.
+
+    `due` gives, for each listed entry's key, the number of the earliest reply whose copy of it
+    is current. What remains to be fetched follows from that alone, whenever a run was killed.
+    """
+
+    listed_on: date
+    due: dict[str, int]
+    first_reply: int
+    finished: bool = False
+
+
+class Copy(NamedTuple):
+    """Which reply holds an entry, and a checksum of what it says."""
+
+    reply: int
+    checksum: int
+
+
+class DownloadFolder:
+    """Touches only files with its own names, so it can share a folder with others."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = Path(path)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep out a second downloader. The system lifts the lock if this process is killed."""
+        import filelock
+
+        lock = filelock.FileLock(self.path / _LOCK)
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            lock.acquire(timeout=0)
+        except filelock.Timeout:
+            raise BankError(f"Another download is using {self.path}. Wait for it.") from None
+        except OSError as error:
+            raise BankError(f"Cannot write to {self.path} ({error.strerror}).") from error
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def manifest(self) -> Manifest | None:
+        """The manifest, or None before the first download."""
+        path = self.path / _MANIFEST
+        if not path.exists():
+            return None
+        saved = read_json(path, _KIND, _VERSION)
+        try:
+            due = {key: int(reply) for key, reply in saved["due"].items()}
+            listed_on = date.fromisoformat(saved["listed_on"])
+            return Manifest(listed_on, due, int(saved["first_reply"]), saved["finished"])
+        except (KeyError, TypeError, ValueError, AttributeError) as error:
+            raise unreadable(path, _KIND, error) from error
+
+    def save(self, manifest: Manifest) -> None:
+        payload = vars(manifest) | {"listed_on": manifest.listed_on.isoformat()}
+        write_json(self.path / _MANIFEST, _KIND, _VERSION, payload)
+
+    def numbers(self) -> list[int]:
+        """The numbers of the replies on disk, oldest first."""
+        matches = (_REPLY.fullmatch(path.name) for path in self.path.iterdir())
+        return sorted(int(match[1]) for match in matches if match)
+
+    def reply_path(self, number: int) -> Path:
+        return self.path / f"rcsb-reply-{number:08d}.jsonl.gz"
+
+    def add_reply(self, number: int, raw: bytes, records: list[dict[str, Any]]) -> dict[str, Copy]:
+        """Keep `raw` as it came, under a line that indexes it so that updates need not parse it."""
+        index = {
+            canonical_key(record["rcsb_id"]): zlib.crc32(json.dumps(record).encode())
+            for record in records
+        }
+        with replacing(self.reply_path(number)) as temporary:
+            temporary.write_bytes(gzip.compress(json.dumps(index).encode() + b"\n" + raw, 6))
+        return {key: Copy(number, checksum) for key, checksum in index.items()}
+
+    def read_reply(self, number: int) -> tuple[dict[str, int], bytes]:
+        """A reply's index and raw body. A damaged one raises one of `DAMAGE`."""
+        path = self.reply_path(number)
+        try:
+            packed = path.read_bytes()
+        except OSError as error:
+            raise BankError(f"Cannot read {path} ({error.strerror}). Fetch again.") from error
+        index, _, raw = gzip.decompress(packed).partition(b"\n")
+        return json.loads(index), raw
+
+    def copies(self) -> dict[str, Copy]:
+        """The latest intact copy of every entry."""
+        copies = {}
+        for number in self.numbers():
+            with suppress(*DAMAGE):
+                index, _ = self.read_reply(number)
+                copies.update({key: Copy(number, checksum) for key, checksum in index.items()})
+        return copies
+
+    def keep_only(self, numbers: set[int]) -> None:
+        """Remove the other replies, and whatever a killed run left half written."""
+        for path in list(self.path.iterdir()):
+            reply = _REPLY.fullmatch(path.name)
+            if (reply and int(reply[1]) not in numbers) or _LEFTOVER.fullmatch(path.name):
+                with suppress(OSError):  # in use on Windows: the next run removes it
+                    path.unlink()
