@@ -1,4 +1,5 @@
 import shutil
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -25,3 +26,40 @@ def program():
         return shutil.which(name) or pytest.skip(f"{name} is not installed")
 
     return find
+
+
+@pytest.fixture(autouse=True)
+def data_folder(tmp_path, monkeypatch):
+    """No test sees the user's own bank, or can reach a real service."""
+    folder = tmp_path / "data folder"
+    monkeypatch.setenv("SPRECCC_BANK", str(folder))
+    for service in ("SEARCH", "DATA", "UNIPROT"):
+        monkeypatch.setenv(f"SPRECCC_{service}_URL", "http://127.0.0.1:9/closed")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def real_folder(shared, tmp_path_factory):
+    """A bank of all the real entries dated before 2018."""
+    from spreccc_core import api
+
+    folder = tmp_path_factory.mktemp("real")
+    api.build(shared / "pdb" / "entries.parquet", folder, before=date(2018, 1, 1))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def real_bank(real_folder):
+    from spreccc_core import api
+
+    return api.open_bank(real_folder)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="a skipped test fails the run")
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if session.config.getoption("--no-skips") and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED

@@ -1,0 +1,114 @@
+"""Curated records with their search indexes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from spreccc_core.arrays import Integers
+from spreccc_core.bank.background import MODELLED_CHEMICALS, Background, shipped_background
+from spreccc_core.bank.chains import Chains
+from spreccc_core.bank.conditions import Conditions, Outcomes
+from spreccc_core.bank.curation import Funnel, curate
+from spreccc_core.bank.records import RECORD_COLUMNS, Record
+from spreccc_core.errors import InputError
+from spreccc_core.progress import Progress, silent
+from spreccc_core.search import MashIndex
+from spreccc_core.sources import Entry
+
+LEAST_RECORDS_FOR_BACKGROUND = 5000
+STARTER = "the starter entries"
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """Where a bank came from. `fingerprint` tells whether its source has changed since."""
+
+    source: str
+    built: date
+    before: date | None = None
+    fingerprint: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Bank:
+    """Never changed once made, so threads and visitors can share one."""
+
+    table: pa.Table
+    chains: Chains
+    mash: MashIndex
+    own_background: Background
+    funnel: Funnel
+    provenance: Provenance
+    folder: Path | None = None
+    self_contained: bool = False  # never borrow the shipped background, as an evaluation must not
+
+    @classmethod
+    def build(
+        cls, entries: Sequence[Entry], provenance: Provenance, progress: Progress = silent
+    ) -> Self:
+        table, funnel = curate(entries, before=provenance.before, progress=progress)
+        if not funnel.kept:
+            reasons = ", ".join(f"{count:,} {reason}" for reason, count in funnel.dropped.items())
+            raise InputError(f"No entry of {provenance.source} can be used: {reasons or 'empty'}.")
+        return cls.index(table, funnel, provenance, progress)
+
+    @classmethod
+    def index(
+        cls, table: pa.Table, funnel: Funnel, provenance: Provenance, progress: Progress = silent
+    ) -> Self:
+        stage = "Indexing sequences"
+        progress(stage, 0, 3)
+        chains = Chains.of(table)
+        progress(stage, 1, 3)
+        mash = MashIndex.of(chains.targets)
+        progress(stage, 2, 3)
+        conditions = Conditions(table)
+        variables = conditions.commonest(MODELLED_CHEMICALS)
+        background = Background.of(conditions.outcomes(variables), variables)
+        progress(stage, 3, 3)
+        return cls(table, chains, mash, background, funnel, provenance)
+
+    def __len__(self) -> int:
+        return self.table.num_rows
+
+    @property
+    def borrows_background(self) -> bool:
+        """Whether it has too few records for frequencies of its own."""
+        return len(self) < LEAST_RECORDS_FOR_BACKGROUND and not self.self_contained
+
+    @property
+    def background(self) -> Background:
+        return shipped_background() if self.borrows_background else self.own_background
+
+    @cached_property
+    def conditions(self) -> Conditions:
+        return Conditions(self.table)
+
+    def outcomes(self, rows: Integers | None = None) -> Outcomes:
+        return self.conditions.outcomes(self.background.variables, rows)
+
+    def outliers(self) -> int:
+        """How many of the records' concentrations the outlier rule cuts."""
+        values = self.outcomes().values
+        cut = np.isnan(self.background.trim(values)) & ~np.isnan(values)
+        return int(cut[:, : len(self.background.variables.chemicals)].sum())
+
+    def records(self, rows: Integers | Sequence[int]) -> list[Record]:
+        chosen = self.table.select(RECORD_COLUMNS).take(np.asarray(rows, dtype=int))
+        return [Record.from_row(row) for row in chosen.to_pylist()]
+
+    def column(self, name: str, rows: Integers) -> list:
+        return self.table[name].take(rows).to_pylist()
+
+    def rows_with_id(self, entry_id: str) -> Integers:
+        """The records of an id, whatever its case, and also if it was merged into a duplicate."""
+        ids = self.table["ids"].combine_chunks()
+        matches = pc.equal(pc.utf8_upper(ids.flatten()), entry_id.upper())
+        return np.unique(ids.value_parent_indices().filter(matches).to_numpy())

@@ -1,0 +1,91 @@
+"""The records' conditions as arrays."""
+
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from spreccc_core.arrays import Flags, Floats, Integers, offsets_of, run_starts, spans
+from spreccc_core.bank.technique import TECHNIQUES
+from spreccc_core.bank.variables import POLYMERS, Variables, any_size, length_of
+from spreccc_core.chemistry import chemical
+
+UNDATED = np.iinfo(np.int32).max  # later than every split, so never taken for the past
+
+
+def day_number(day: date) -> int:
+    return (day - date(1970, 1, 1)).days
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """What some records used, a row each, in the columns of a `Variables`.
+
+    Missing is not absent: `present` means something only where `has_chemistry`. An unknown value
+    is NaN and an unknown technique -1.
+    """
+
+    has_chemistry: Flags
+    present: Flags
+    values: Floats
+    technique: Integers
+
+
+class Conditions:
+    """A value a record; and a value a reservoir component, split into records by `offsets`."""
+
+    def __init__(self, table: pa.Table) -> None:
+        self.day: Integers = table["dated"].cast(pa.int32()).fill_null(UNDATED).to_numpy()
+        self.ph: Floats = table["ph"].to_numpy()
+        self.temperature: Floats = table["temperature_c"].to_numpy()
+        self.complete: Flags = table["complete"].to_numpy()
+        techniques = pc.index_in(table["technique"], pa.array(TECHNIQUES))
+        self.technique: Integers = techniques.fill_null(-1).to_numpy()
+
+        reservoirs = table["modelled"].combine_chunks()
+        names, amounts = reservoirs.flatten().flatten()
+        names = names.dictionary_encode()
+        self.offsets = offsets_of(reservoirs.value_lengths().to_numpy())
+        self.has_chemistry: Flags = np.diff(self.offsets) > 0
+        self.names: list[str] = names.dictionary.to_pylist()
+        self.chemical: Integers = names.indices.to_numpy()
+        self.amount: Floats = amounts.to_numpy(zero_copy_only=False)
+
+        known = [chemical(name) for name in self.names]
+        self._polymer = np.array([entry.polymer or "" for entry in known], dtype=str)
+        self._size = np.array([entry.size or np.nan for entry in known], dtype=float)
+
+    def __len__(self) -> int:
+        return len(self.day)
+
+    def commonest(self, count: int) -> Variables:
+        uses = np.bincount(self.chemical, minlength=len(self.names))
+        ranked = sorted(zip(-uses, self.names, strict=True))
+        return Variables(tuple(name for _, name in ranked[:count]))
+
+    def outcomes(self, variables: Variables, rows: Integers | None = None) -> Outcomes:
+        rows = np.arange(len(self)) if rows is None else rows
+        parts, owner = spans(self.offsets[rows], self.offsets[rows + 1])
+        kind, amount = self.chemical[parts], self.amount[parts]
+        present = np.zeros((len(rows), len(variables.binary)), dtype=bool)
+        values = np.full((len(rows), len(variables.continuous)), np.nan)
+
+        columns = np.array([variables.column.get(name, -1) for name in self.names], dtype=int)[kind]
+        modelled = columns >= 0
+        present[owner[modelled], columns[modelled]] = True
+        values[owner[modelled], columns[modelled]] = amount[modelled]
+
+        for polymer in POLYMERS:
+            # Of several sizes in one recipe, the most concentrated stands for the polymer.
+            uses = np.flatnonzero((self._polymer == polymer)[kind])
+            uses = uses[np.lexsort((-amount[uses], owner[uses]))]
+            uses = uses[run_starts(owner[uses])]
+            column = variables.column[any_size(polymer)]
+            present[owner[uses], column] = True
+            values[owner[uses], column] = amount[uses]
+            values[owner[uses], variables.column[length_of(polymer)]] = self._size[kind[uses]]
+
+        values[:, -2], values[:, -1] = self.ph[rows], self.temperature[rows]
+        return Outcomes(self.has_chemistry[rows], present, values, self.technique[rows])
