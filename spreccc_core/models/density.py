@@ -1,0 +1,191 @@
+"""Predicted distributions of one variable."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.special import ndtr, ndtri
+
+from spreccc_core.arrays import Floats
+from spreccc_core.bank import PH, TEMPERATURE, Tally
+from spreccc_core.errors import InputError
+
+_ROOT_TWO_PI = np.sqrt(2 * np.pi)
+
+
+def normal_pdf(z: Floats) -> Floats:
+    return np.exp(-0.5 * z * z) / _ROOT_TWO_PI
+
+
+def check_level(level: float) -> None:
+    if not 0 < level < 1:
+        raise InputError(f"The interval level must lie between 0 and 1, as 0.75 does, not {level}.")
+
+
+@dataclass(frozen=True)
+class Estimate:
+    mean: float
+    median: float
+    mode: float
+    low: float
+    high: float
+
+
+class Density(ABC):
+    """No quantile lies outside `bounds`, the range that was observed."""
+
+    bounds: tuple[float, float]
+
+    @abstractmethod
+    def pdf(self, x: Floats) -> Floats: ...
+
+    @abstractmethod
+    def cdf_jump(self, x: float) -> tuple[float, float]:
+        """The probabilities of a value under `x`, and of one up to and including it."""
+
+    @abstractmethod
+    def quantiles(self, shares: Floats) -> Floats: ...
+
+    @property
+    @abstractmethod
+    def mean(self) -> float: ...
+
+    @property
+    @abstractmethod
+    def mode(self) -> float: ...
+
+    @property
+    def median(self) -> float:
+        return float(self.quantiles(np.array([0.5]))[0])
+
+    def interval(self, level: float) -> tuple[float, float]:
+        """The central interval that holds the share `level`."""
+        estimate = self.estimate(level)
+        return estimate.low, estimate.high
+
+    def estimate(self, level: float) -> Estimate:
+        check_level(level)
+        low, median, high = self.quantiles(0.5 + np.array([-0.5, 0, 0.5]) * level).tolist()
+        return Estimate(self.mean, median, self.mode, low, high)
+
+
+@dataclass(frozen=True, eq=False)
+class GaussianMixture(Density):
+    """The write-up's kernel density. As there, tails past `bounds` count as lying on them.
+
+    A margin of a two-variable density takes its share of the joint mode as `peak`.
+    """
+
+    centres: Floats
+    widths: Floats
+    weights: Floats
+    bounds: tuple[float, float]
+    peak: float | None = None
+
+    def kernels(self, x: Floats) -> Floats:
+        """Each component's density at each `x`."""
+        return normal_pdf((np.asarray(x)[..., None] - self.centres) / self.widths) / self.widths
+
+    def pdf(self, x: Floats) -> Floats:
+        return self.kernels(x) @ self.weights
+
+    def cdf(self, x: Floats) -> Floats:
+        return ndtr((np.asarray(x)[..., None] - self.centres) / self.widths) @ self.weights
+
+    def cdf_jump(self, x: float) -> tuple[float, float]:
+        low, high = self.bounds
+        share = 0.0 if x < low else 1.0 if x > high else float(self.cdf(np.array(x)))
+        return 0.0 if x == low else share, 1.0 if x == high else share
+
+    def quantiles(self, shares: Floats) -> Floats:
+        # The mixture's quantile lies among its components'. Newton's method, or else bisection.
+        own = self.centres + self.widths * ndtri(shares)[:, None]
+        low, high, x = own.min(axis=1), own.max(axis=1), own @ self.weights
+        for _ in range(100):
+            excess = self.cdf(x) - shares
+            if np.abs(excess).max() < 1e-9:
+                break
+            low, high = np.where(excess < 0, x, low), np.where(excess > 0, x, high)
+            step = x - excess / np.maximum(self.pdf(x), 1e-300)
+            x = np.where((step >= low) & (step <= high), step, (low + high) / 2)
+        return np.clip(x, *self.bounds)
+
+    @cached_property
+    def mean(self) -> float:
+        return float(np.clip(self.centres @ self.weights, *self.bounds))
+
+    @cached_property
+    def mode(self) -> float:
+        return joint_mode(self)[0] if self.peak is None else self.peak
+
+
+def joint_mode(*margins: GaussianMixture) -> tuple[float, ...]:
+    """The highest point of a mixture over one or two variables, by ever finer grids."""
+    weights = margins[0].weights
+    # Narrow peaks sit on centres, and broad ones between them.
+    axes = [
+        np.union1d(margin.centres, np.linspace(margin.centres.min(), margin.centres.max(), 33))
+        for margin in margins
+    ]
+    for _ in range(3):
+        first, *second = (margin.kernels(axis) for margin, axis in zip(margins, axes, strict=True))
+        heights = (first * weights) @ second[0].T if second else first @ weights
+        best = list(
+            zip(axes, map(int, np.unravel_index(heights.argmax(), heights.shape)), strict=True)
+        )
+        axes = [
+            np.union1d(
+                np.linspace(axis[max(at - 1, 0)], axis[min(at + 1, len(axis) - 1)], 17), axis[at]
+            )
+            for axis, at in best
+        ]
+    return tuple(
+        float(np.clip(axis[at], *margin.bounds))
+        for (axis, at), margin in zip(best, margins, strict=True)
+    )
+
+
+class UsedValues(Density):
+    """All probability on values that people really use: 0.1 M, 4 °C, PEG 3350.
+
+    `pdf` spreads each value by `blur`, for drawing; with `relative`, in proportion to the value,
+    so that a concentration's density stays positive. Nothing else depends on the blur.
+    """
+
+    def __init__(self, tally: Tally, blur: float, *, relative: bool) -> None:
+        self.values = tally.values
+        self.shares = tally.weights / tally.total
+        self.blur, self.relative = blur, relative
+        self.bounds = (float(tally.values[0]), float(tally.values[-1]))
+        self._cumulative = np.concatenate([[0.0], np.cumsum(self.shares)])
+
+    def pdf(self, x: Floats) -> Floats:
+        x = np.asarray(x)[..., None]
+        if not self.relative:
+            return normal_pdf((x - self.values) / self.blur) @ self.shares / self.blur
+        x = np.maximum(x, 1e-100)
+        return (normal_pdf(np.log(x / self.values) / self.blur) / x) @ self.shares / self.blur
+
+    def cdf_jump(self, x: float) -> tuple[float, float]:
+        under, up_to = self.values.searchsorted(x), self.values.searchsorted(x, "right")
+        return float(self._cumulative[under]), float(self._cumulative[up_to])
+
+    def quantiles(self, shares: Floats) -> Floats:
+        return self.values[self._cumulative[1:-1].searchsorted(shares)]
+
+    @property
+    def mean(self) -> float:
+        return float(np.clip(self.values @ self.shares, *self.bounds))
+
+    @property
+    def mode(self) -> float:
+        return float(self.values[self.shares.argmax()])
+
+
+def used_values(variable: str, tally: Tally) -> UsedValues | None:
+    """The distribution of a tally, or None for an empty one."""
+    if not len(tally):
+        return None
+    absolute = {PH: 0.15, TEMPERATURE: 0.8}
+    return UsedValues(tally, absolute.get(variable, 0.07), relative=variable not in absolute)

@@ -1,0 +1,70 @@
+"""One suite for every model."""
+
+import json
+from datetime import date
+
+import pytest
+
+from spreccc_core.api import MODELS, load_model, predict, prediction_json
+from spreccc_core.models import BaselineModel, NotFittedError
+from spreccc_core.sequence import Construct, examples
+from tests.synthetic import HIS_TAG, PEG, SALT, bank_of, entry, protein
+
+A, B = protein("a"), protein("b")
+SEARCHING = [name for name in MODELS if name != "baseline"]
+
+
+@pytest.fixture(scope="module")
+def bank():
+    entries = [entry("old", HIS_TAG + A, SALT, 2005), entry("new", A, PEG, 2015)]
+    return bank_of([*entries, entry("b", HIS_TAG + B)], self_contained=False)
+
+
+@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("sequence", examples().values(), ids=examples())
+def test_no_reported_value_is_impossible(real_bank, name, sequence):
+    report = prediction_json(predict(sequence, load_model(real_bank, name)), 0.999)
+    json.dumps(report, allow_nan=False)
+    assert sum(report["technique"].values()) == pytest.approx(1)
+    assert len(report["chemicals"]) == 100
+    for chemical in report["chemicals"] + report["polymers"]:
+        assert 0 < chemical["probability"] < 1
+        estimate = chemical["concentration"]
+        assert min(estimate.values()) > 0
+        assert estimate["low"] <= estimate["median"] <= estimate["high"]
+    observed = real_bank.table["ph"].drop_null().to_numpy()
+    assert observed.min() <= report["ph"]["low"] < report["ph"]["high"] <= observed.max()
+
+
+@pytest.mark.parametrize("name", SEARCHING)
+def test_a_tag_makes_no_neighbour(bank, name):
+    prediction = predict(HIS_TAG + protein("c"), load_model(bank, name))
+    assert len(prediction.neighbours) == 0
+    assert "PDB's averages" in prediction.verdict
+
+
+@pytest.mark.parametrize("name", SEARCHING)
+def test_before_hides_later_records(bank, name):
+    model, query = load_model(bank, name), Construct.of(A)
+    assert len(model.find(query)) == 2
+    assert bank.column("id", model.find(query, before=date(2015, 6, 1)).rows) == ["synthetic-old"]
+
+
+@pytest.mark.parametrize("name", SEARCHING)
+def test_the_prediction_follows_an_excluded_neighbour(bank, name):
+    model, query = load_model(bank, name), Construct.of(A)
+    found = model.find(query)
+    fewer = found.without(bank.rows_with_id("synthetic-old"))
+    salt = [model.predict(query, each).probability("sodium chloride") for each in (found, fewer)]
+    assert salt[1] < salt[0] / 2
+
+
+def test_the_baseline_is_blind(bank):
+    one, other = (prediction_json(predict(s, load_model(bank, "baseline"))) for s in (A, B))
+    assert one | {"sequence": B} == other
+    assert all(entry["probability"] == entry["baseline"] for entry in one["chemicals"])
+
+
+def test_use_before_fit():
+    with pytest.raises(NotFittedError):
+        predict(Construct.of(A), BaselineModel())
