@@ -1,0 +1,3 @@
+from spreccc_cli.main import main
+
+main()

@@ -1,0 +1,34 @@
+"""The `spreccc` command. Each subcommand imports what it needs when it runs."""
+
+import sys
+
+import typer
+
+from spreccc_cli import banks, predicting
+from spreccc_cli.terminal import printable
+from spreccc_core.errors import SpreccError
+
+app = typer.Typer(
+    help="From a protein sequence to crystallization conditions.",
+    add_completion=False,
+    pretty_exceptions_enable=False,  # they print local variables, and so sequences
+)
+for command in (predicting.app, predicting.predict, predicting.parse, banks.build, banks.train):
+    app.command()(command)
+
+
+def main() -> None:
+    try:
+        status = app(args=sys.argv[1:] or ["--help"], standalone_mode=False)
+    except SpreccError as error:
+        _refuse(str(error))
+    except typer.Abort:
+        sys.exit(130)
+    except typer.TyperException as error:
+        _refuse(error.format_message())
+    sys.exit(status or 0)
+
+
+def _refuse(message: str) -> None:
+    print(f"spreccc: {printable(message)}", file=sys.stderr)
+    sys.exit(2)

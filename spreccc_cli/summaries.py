@@ -1,0 +1,100 @@
+"""Results as readable text."""
+
+import json
+from collections.abc import Iterator, Sequence
+
+from spreccc_cli.terminal import printable
+from spreccc_core.bank import Bank
+from spreccc_core.chemistry import Recipe, describe
+from spreccc_core.models import Prediction
+from spreccc_core.report import Json, prediction_json
+from spreccc_core.sequence import Refusal
+from spreccc_core.sources import Rejected
+
+_SHOWN = 8
+
+
+def bank_summary(bank: Bank) -> Iterator[str]:
+    funnel, background = bank.funnel, bank.background
+    yield f"{funnel.read:>9,}  entries read from {printable(bank.provenance.source)}"
+    yield from (f"{-count:>9,}  {reason}" for reason, count in funnel.dropped.items())
+    yield f"{funnel.kept:>9,}  records kept"
+    yield from (f"{count:>9,}    with {what}" for what, count in funnel.filled.items())
+    yield from (f"{count:>9,}  {what} set aside" for what, count in funnel.set_aside.items())
+    yield f"{bank.outliers():>9,}  outlying concentrations count for presence only"
+    yield f"{len(background.variables.chemicals):>9,}  chemicals modelled"
+    if bank.borrows_background:
+        yield "The bank is small, so it uses the shipped PDB-wide averages."
+
+
+def rejected_summary(rejected: Sequence[Rejected]) -> Iterator[str]:
+    return (printable(f"Refused {row.where}: {row.cause}") for row in rejected)
+
+
+def recipe_summary(recipe: Recipe) -> str:
+    roles = dict.fromkeys(component.role for component in recipe.components)
+    parts = [
+        f"{role}: {describe([part for part in recipe.components if part.role == role])}"
+        for role in roles
+    ] or ["no chemistry"]
+    if recipe.ph is not None:
+        parts.append(f"pH {recipe.ph:g}")
+    if recipe.temperature_c is not None:
+        parts.append(f"{recipe.temperature_c:.0f} C")
+    for label, words in (
+        ("not understood", recipe.unrecognised),
+        ("implausible", recipe.implausible),
+    ):
+        if words:
+            parts.append(f"{label}: {', '.join(words)}")
+    return printable(" | ".join(parts))
+
+
+def render_prediction(result: Prediction | Refusal, *, level: float, as_json: bool) -> str:
+    if isinstance(result, Refusal):
+        refused = {"name": result.name, "error": result.error}
+        return json.dumps(refused) if as_json else printable(f"{result.name}: {result.error}")
+    report = prediction_json(result, level)
+    if as_json:
+        return json.dumps(report, allow_nan=False)
+    return "\n".join(map(printable, _prediction_lines(result, report, level)))
+
+
+def _prediction_lines(prediction: Prediction, report: Json, level: float) -> Iterator[str]:
+    construct = prediction.construct
+    yield (
+        f"{construct.name}: {construct.length:,} residues, "
+        f"{construct.mass_da / 1000:.1f} kDa, pI {construct.pi:.1f}"
+    )
+    yield from construct.notes
+    for chain in construct.chains:
+        yield from (f"Masked {span.start + 1}-{span.end}: {span.name}" for span in chain.spans)
+    yield report["verdict"]
+
+    if report["neighbours"]:
+        yield from ("", "Closest entries")
+    records = prediction.bank.records(prediction.neighbours.rows[:_SHOWN])
+    for neighbour, record in zip(report["neighbours"], records, strict=False):
+        score = (
+            f"Mash similarity {neighbour['mash_similarity']:.2f}"
+            if neighbour["identity"] is None
+            else f"identity {neighbour['identity']:4.0%}"
+        )
+        label = f"{record.id} (the lab's own)" if record.own else record.id
+        yield f"  {label}  {score}  {describe(record.reservoir) or 'no recipe'}"
+
+    yield from ("", f"{'Chemical':<30}{'chance':>7}{'baseline':>10}  mode ({level:.0%} interval)")
+    for entry in report["chemicals"][:_SHOWN]:
+        yield (
+            f"  {entry['name']:<28}{entry['probability']:>7.0%}{entry['baseline']:>10.0%}  "
+            f"{_estimate(entry['concentration'])} {entry['unit']}"
+        )
+    technique, chance = next(iter(report["technique"].items()))
+    yield ""
+    yield f"pH           {_estimate(report['ph'])}"
+    yield f"Temperature  {_estimate(report['temperature_c'])} C"
+    yield f"Technique    {technique} ({chance:.0%})"
+
+
+def _estimate(estimate: Json | None) -> str:
+    return "{mode:.3g} ({low:.3g} to {high:.3g})".format(**estimate) if estimate else "unknown"

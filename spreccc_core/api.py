@@ -1,0 +1,61 @@
+"""What pages, commands and scripts call."""
+
+from datetime import date
+from pathlib import Path
+
+from spreccc_core.bank import Bank
+from spreccc_core.errors import InputError
+from spreccc_core.models import MODELS, Model, Prediction, load_model
+from spreccc_core.progress import Progress, silent
+from spreccc_core.queries import read_queries
+from spreccc_core.report import prediction_json
+from spreccc_core.sequence import Construct, Refusal
+from spreccc_core.workspace import Workspace
+
+__all__ = [
+    "MODELS",
+    "Workspace",
+    "build",
+    "load_model",
+    "open_bank",
+    "predict",
+    "prediction_json",
+    "read_queries",
+]
+
+Folder = Path | str | None
+
+
+def open_bank(folder: Folder = None) -> Bank:
+    """The bank in `folder`, by default the user's. An empty data folder gives the starter bank."""
+    workspace = Workspace(folder)
+    unused = workspace.folder.is_dir() and all(
+        path.name.startswith("spreccc-") for path in workspace.folder.iterdir()
+    )
+    # A mistyped folder must not quietly answer from the starter bank.
+    return workspace.bank() if folder is None or unused else workspace.store.open()
+
+
+def build(
+    records: Path | str,
+    folder: Folder = None,
+    *,
+    before: date | None = None,
+    progress: Progress = silent,
+) -> Bank:
+    """Make the bank in `folder` from a table or from mmCIF files."""
+    return Workspace(folder).build(Path(records), before=before, progress=progress)[0]
+
+
+def predict(query: str | Construct, model: Model) -> Prediction:
+    """Predict for one construct, or for pasted text that holds one."""
+    if isinstance(query, str):
+        first, *others = read_queries(query, model.bank)
+        if others:
+            raise InputError(
+                f"The text holds {len(others) + 1} records; `read_queries` lists them."
+            )
+        if isinstance(first, Refusal):
+            raise InputError(first.error)
+        query = first
+    return model.predict(query, model.find(query))

@@ -1,0 +1,107 @@
+"""Results as the plain data that `--json` prints."""
+
+from typing import Any
+
+import numpy as np
+
+from spreccc_core.bank import (
+    PH,
+    POLYMERS,
+    TECHNIQUES,
+    TEMPERATURE,
+    any_size,
+    length_of,
+    unit_of,
+)
+from spreccc_core.chemistry import Component, Recipe
+from spreccc_core.models import Prediction, check_level
+from spreccc_core.sequence import Refusal
+
+Json = dict[str, Any]
+_NEIGHBOUR_SCORES = ("identity", "coverage", "mash_similarity", "mash_p")
+
+
+def prediction_json(prediction: Prediction, level: float = 0.75) -> Json:
+    """Chemicals come most probable first; `level` sets every `low` and `high`."""
+    check_level(level)
+    baseline, columns = prediction.bank.background.presence, prediction.variables.column
+
+    def estimate(variable: str) -> Json | None:
+        density = prediction.density(variable)
+        return vars(density.estimate(level)) if density else None
+
+    def ingredient(name: str, variable: str) -> Json:
+        return {
+            "name": name,
+            "probability": prediction.probability(variable),
+            "baseline": float(baseline[columns[variable]]),
+            "unit": unit_of(variable),
+            "concentration": estimate(variable),
+        }
+
+    chemicals = [ingredient(name, name) for name in prediction.variables.chemicals]
+    order = np.argsort(-prediction.technique, kind="stable")
+    return {
+        "name": prediction.construct.name,
+        "sequence": prediction.construct.sequence,
+        "notes": list(prediction.construct.notes),
+        "verdict": prediction.verdict,
+        "neighbours": _neighbours(prediction),
+        "ph": estimate(PH),
+        "temperature_c": estimate(TEMPERATURE),
+        "technique": {TECHNIQUES[number]: float(prediction.technique[number]) for number in order},
+        "chemicals": sorted(chemicals, key=lambda entry: -entry["probability"]),
+        "polymers": [
+            ingredient(name, any_size(name)) | {"length": estimate(length_of(name))}
+            for name in POLYMERS
+        ],
+        "recipes": None,
+    }
+
+
+def _neighbours(prediction: Prediction) -> list[Json]:
+    neighbours, bank = prediction.neighbours, prediction.bank
+    columns = {"pdb_id": bank.column("id", neighbours.rows)}
+    for name in _NEIGHBOUR_SCORES:
+        scores = getattr(neighbours, name, None)
+        columns[name] = [None] * len(neighbours) if scores is None else scores.tolist()
+    columns["own"] = bank.column("own", neighbours.rows)
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+def overview_row(result: Prediction | Refusal) -> Json:
+    """One row of a table of many proteins."""
+    if isinstance(result, Refusal):
+        return {"Name": result.name, "Verdict": f"Refused: {result.error}"}
+    chemicals = result.variables.chemicals
+    likeliest = np.argsort(-result.presence[: len(chemicals)], kind="stable")[:3]
+    ph, temperature = result.density(PH), result.density(TEMPERATURE)
+    return {
+        "Name": result.construct.name,
+        "Residues": result.construct.length,
+        "Neighbours": len(result.neighbours),
+        "Closest": "".join(result.bank.column("id", result.neighbours.rows[:1])),
+        "Likeliest chemicals": ", ".join(
+            f"{chemicals[column]} ({result.presence[column]:.0%})" for column in likeliest
+        ),
+        "pH (median)": ph and round(ph.median, 1),
+        "°C (mode)": temperature and round(temperature.mode),
+        "Verdict": result.verdict,
+    }
+
+
+def component_json(component: Component) -> Json:
+    keys = ("name", "amount", "unit", "ph", "role", "low", "high")
+    return {key: getattr(component, key) for key in keys}
+
+
+def recipe_json(recipe: Recipe) -> Json:
+    return {
+        "components": [component_json(component) for component in recipe.components],
+        "ph": recipe.ph,
+        "temperature_c": recipe.temperature_c,
+        "unrecognised": list(recipe.unrecognised),
+        "implausible": list(recipe.implausible),
+        "complete": recipe.complete,
+        "drop": recipe.drop.describe(),
+    }

@@ -1,0 +1,17 @@
+"""The sections of the Predict page, from the top."""
+
+from spreccc_ui.predict.chemicals import show_chemicals
+from spreccc_ui.predict.construct import show_construct
+from spreccc_ui.predict.densities import show_densities
+from spreccc_ui.predict.model import run_model
+from spreccc_ui.predict.neighbours import show_neighbours
+from spreccc_ui.predict.query import choose_construct
+
+__all__ = [
+    "choose_construct",
+    "run_model",
+    "show_chemicals",
+    "show_construct",
+    "show_densities",
+    "show_neighbours",
+]

@@ -1,0 +1,41 @@
+"""A record as a row of a table."""
+
+from typing import Any
+from urllib.parse import quote
+
+import streamlit as st
+
+from spreccc_core.bank import Record
+from spreccc_core.chemistry import describe
+from spreccc_core.report import Json
+
+_RCSB = "https://www.rcsb.org/structure/"
+
+RECORD_COLUMNS: dict[str, Any] = {
+    "PDB": st.column_config.LinkColumn(display_text=r"structure/(.*)$", width=64),
+    "Name": st.column_config.TextColumn(width=150),
+    "Date": st.column_config.DateColumn(format="YYYY-MM-DD"),
+    "Reservoir (machine parse)": st.column_config.TextColumn(width=380),
+    "Source text": st.column_config.TextColumn(width=380),
+}
+
+
+def record_row(record: Record, scores: Json) -> Json:
+    """`scores` follow the name. The lab's own records have no link, and say whose they are."""
+    return {
+        "PDB": None if record.own else _RCSB + quote(record.id, safe=""),
+        "Name": f"Lab's own {record.id}: {record.name or ''}" if record.own else record.name,
+        **scores,
+        "Date": record.dated,
+        "pH": record.ph,
+        "°C": record.temperature_c,
+        "Reservoir (machine parse)": reservoir_text(record),
+        "Source text": record.text,
+        "Text by": "CSIRO's parser" if record.curated else "the lab" if record.own else "depositor",
+        "Technique": ", ".join(filter(None, [record.technique, record.drop_type])),
+    }
+
+
+def reservoir_text(record: Record) -> str:
+    text = describe(record.reservoir)
+    return f"{text} (incomplete: no precipitant)" if text and not record.complete else text

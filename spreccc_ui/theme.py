@@ -1,0 +1,45 @@
+"""Colours that colour-blind readers can tell apart (after Okabe and Ito), on light or dark."""
+
+from typing import Any
+
+import plotly.graph_objects as go
+import streamlit as st
+
+BLUE, ORANGE, GREEN, PINK, SKY, RED, YELLOW, GREY = PALETTE = (
+    "#2E8BC9",
+    "#E69F00",
+    "#009E73",
+    "#CC79A7",
+    "#8FD0F5",
+    "#D55E00",
+    "#D9CC2E",
+    "#8C8C8C",
+)
+MODEL_COLOURS = {"calibrated": BLUE, "published": ORANGE, "baseline": GREY}
+
+
+def faded(colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+def figure(traces: list[Any], x: str, y: str, height: int = 320, **layout: Any) -> go.Figure:
+    """A figure with titled axes and the legend on top."""
+    result = go.Figure(
+        traces,
+        {
+            "template": "none",  # Streamlit supplies the theme, and Plotly's own is slow to copy
+            "height": height,
+            "margin": {"l": 10, "r": 10, "t": 10, "b": 10},
+            "legend": {"orientation": "h", "yanchor": "bottom", "y": 1.0, "x": 0},
+            "xaxis": {"title": {"text": x}, "automargin": True, "zeroline": False},
+            "yaxis": {"title": {"text": y}, "automargin": True, "zeroline": False},
+        },
+    )
+    return result.update_layout(layout) if layout else result
+
+
+def draw(chart: go.Figure, key: str, **options: Any) -> Any:
+    # The cloud button would send the figure, and with it the protein's results, off the machine.
+    config = {"displaylogo": False, "showSendToCloud": False}
+    return st.plotly_chart(chart, key=key, config=config, **options)

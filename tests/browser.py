@@ -1,0 +1,66 @@
+"""The app on loopback, and Chromium to use it."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+from playwright.sync_api import expect, sync_playwright
+
+expect.set_options(timeout=60_000)
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]
+
+
+@contextmanager
+def serving(folder, command=(sys.executable, "-m", "spreccc_cli"), **environment):
+    """Yield the address of `spreccc app` on the bank in `folder`."""
+    port = free_port()
+    arguments = [*command, "app", "--bank", str(folder), "--port", str(port), "--no-browser"]
+    server = subprocess.Popen(arguments, env=os.environ | environment, stdout=subprocess.DEVNULL)
+    try:
+        wait_for(port, server)
+        yield f"http://127.0.0.1:{port}"
+    finally:
+        server.terminate()
+        server.wait(30)
+
+
+def wait_for(port, server):
+    for _ in range(600):
+        assert server.poll() is None, "the app stopped"
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", port)) == 0:
+                return
+        time.sleep(0.1)
+    raise TimeoutError("the app did not start")
+
+
+@contextmanager
+def chromium(path):
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=_QUIET)
+
+
+def visit(browser, address, height=900, **options):
+    page = browser.new_context(viewport={"width": 1280, "height": height}, **options).new_page()
+    page.goto(address)
+    return page
+
+
+def paste(page, text):
+    page.get_by_label("Sequence, FASTA or PDB id").fill(text)
+    page.get_by_role("button", name="Predict", exact=True).click()
+
+
+def settle(page):
+    """Wait until the script has stopped running, and check that it did not crash."""
+    page.wait_for_timeout(300)
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    expect(page.get_by_test_id("stException")).to_have_count(0)

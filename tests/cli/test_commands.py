@@ -1,0 +1,108 @@
+import json
+import socket
+
+import pytest
+
+from tests.synthetic import LYSOZYME, PEG, SALT, entry, families, protein, write_table
+
+A = protein("a")
+
+
+@pytest.fixture
+def table(tmp_path):
+    entries = [entry("1", A, SALT), entry("2", A, SALT), entry("3", protein("b"), PEG, 2019)]
+    return write_table(tmp_path / "records.csv", entries)
+
+
+def test_build_accounts_for_every_entry_and_predict_uses_it(spreccc, table, tmp_path):
+    built = spreccc("build", "--records", table, "--bank", tmp_path / "b", "--before", "2018-01-01")
+    for line in ("3  entries read", "-1  merged", "-1  not dated before", "1  records kept"):
+        assert line in built.out
+    (report,) = json.loads(spreccc("predict", "-", "--bank", tmp_path / "b", "--json", stdin=A).out)
+    assert [neighbour["pdb_id"] for neighbour in report["neighbours"]] == ["synthetic-1"]
+    assert report["sequence"] == A
+
+
+def test_out_of_the_box_it_answers_and_says_that_it_holds_only_the_starter(spreccc):
+    result = spreccc("predict", "-", stdin=LYSOZYME)
+    assert result.status == 0
+    assert "129 residues, 14.3 kDa" in result.out
+    assert "only the starter" in result.out
+
+
+def test_a_wider_level_gives_a_wider_interval(spreccc):
+    narrow, wide = (
+        json.loads(spreccc("predict", "-", "--json", "--level", level, stdin=A).out)[0]["ph"]
+        for level in (0.5, 0.9)
+    )
+    assert wide["low"] < narrow["low"] < narrow["high"] < wide["high"]
+
+
+def test_a_batch_keeps_its_order_and_its_refused_records(spreccc, table):
+    spreccc("build", "--records", table)
+    fasta = "".join(f">{n}\n{'MK' if n == 7 else A}\n" for n in range(160))
+    alone, shared = (
+        spreccc("predict", "-", "--json", "--jobs", n, stdin=fasta).out for n in (1, 2)
+    )
+    assert alone == shared
+    reports = json.loads(shared)
+    assert [report["name"] for report in reports] == list(map(str, range(160)))
+    assert reports[7].keys() == {"name", "error"}
+
+
+def test_train_changes_predictions_until_the_next_build(spreccc, tmp_path):
+    entries = families()
+    table, query = write_table(tmp_path / "t.csv", entries), entries[0].chains[0].sequence
+    answers = []
+    for step in (
+        ["build", "--records", table],
+        ["train", "--epochs", 1],
+        ["build", "--records", table],
+    ):
+        assert spreccc(*step).status == 0
+        answers.append(spreccc("predict", "-", "--json", stdin=query).out)
+    assert answers[0] == answers[2] != answers[1]
+
+
+def test_parse_gives_one_result_a_line(spreccc):
+    recipes = json.loads(spreccc("parse", "-", "--json", stdin=f"{SALT}\r\n\nsee\fpaper\n").out)
+    assert [len(recipe["components"]) for recipe in recipes] == [2, 0, 0]
+    assert recipes[0]["ph"] == 4.6
+
+
+@pytest.mark.parametrize(
+    ("arguments", "stdin", "cause"),
+    [
+        (["predict", "-"], "", "empty"),
+        (["predict", "-", "--json"], "MTEYK", "at least"),
+        (["predict", "-"], "Dear all, please find it attached.", "sequence"),
+        (["predict", "-"], "2BR9", "PDB id"),
+        (["predict", "-", "--level", "75"], A, "between 0 and 1"),
+        (["predict", "-", "--model", "best"], A, "no model 'best'"),
+        (["predict", "-", "--bank", "no such folder"], A, "no bank in"),
+        (["predict", "no such file"], "", "Cannot read"),
+        (["predict"], "", "Missing argument"),
+        (["build", "--records", "none.csv"], "", "none.csv"),
+        (["train"], "", "no bank in"),
+    ],
+)
+def test_a_refusal_is_one_line_and_status_2(spreccc, arguments, stdin, cause):
+    result = spreccc(*arguments, stdin=stdin)
+    assert (result.status, result.out, result.err.count("\n")) == (2, "", 1)
+    assert cause in result.err
+
+
+def test_app_builds_its_records_once(spreccc, table, monkeypatch):
+    monkeypatch.setattr("spreccc_ui.launcher.launch", lambda *_, **__: None)
+    monkeypatch.setattr("spreccc_ui.launcher.check_port", lambda *_: None)
+    assert "records kept" in spreccc("app", "--records", table).out
+    assert spreccc("app", "--records", table).out == ""
+    write_table(table, [entry("1", A)])
+    assert "1  records kept" in spreccc("app", "--records", table).out
+
+
+def test_a_port_in_use(spreccc):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        result = spreccc("app", "--port", taken.getsockname()[1])
+    assert result.status == 2
+    assert "--port" in result.err

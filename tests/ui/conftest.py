@@ -1,0 +1,30 @@
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from spreccc_core.resources import shipped
+from tests.browser import chromium, serving
+
+
+@pytest.fixture(scope="module")
+def browser(program):
+    with chromium(program("chromium")) as launched:
+        yield launched
+
+
+@pytest.fixture(scope="session")
+def real_app(real_folder):
+    with serving(real_folder) as address:
+        yield address
+
+
+@pytest.fixture
+def open_page():
+    """Open a page without a browser."""
+
+    def run(name):
+        app = AppTest.from_file(str(shipped("app.py")), default_timeout=120).run()
+        app.switch_page(f"pages/{name}.py").run()
+        assert not app.exception
+        return app
+
+    return run

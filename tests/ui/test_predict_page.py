@@ -1,0 +1,85 @@
+import subprocess
+import sys
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from spreccc_core.resources import shipped
+from tests.browser import free_port, paste, settle, visit, wait_for
+from tests.synthetic import HIS_TAG, LYSOZYME, protein
+
+
+def submit(app, text):
+    app.text_area(key="pasted").set_value(text)
+    next(button for button in app.button if button.label == "Predict").click().run()
+    assert not app.exception
+    return app
+
+
+def test_paste_slide_and_download(browser, real_app):
+    page, hosts = visit(browser, "about:blank"), set()
+    page.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
+    page.goto(real_app)
+    paste(page, LYSOZYME)
+    summary = page.locator("p", has_text="pH: mode")
+    expect(summary).to_contain_text("75% interval")
+    before = summary.inner_text().split("interval")[1]
+
+    page.get_by_role("slider", name="Interval level").press("End")
+    expect(summary).to_contain_text("95% interval")
+    assert summary.inner_text().split("interval")[1] != before
+
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the table").click()
+    assert "sodium chloride" in download.value.path().read_text(encoding="utf-8-sig")
+    expect(summary).to_contain_text("95% interval")
+    settle(page)
+    assert hosts - {None} == {"127.0.0.1"}
+
+
+def test_markup_in_a_name_stays_text(browser, real_app):
+    name = "<img src=x> **b** :red[c] $x$ [d](e) www.example.org :smile: a -> b"
+    page = visit(browser, real_app)
+    paste(page, f">{name}\n{LYSOZYME}")
+    heading = page.locator("h2", has_text="img")
+    assert heading.inner_text().replace("\u2060", "").strip() == name
+    assert heading.locator("img, strong, a[href^=http]").count() == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [(" ", "empty"), ("MTEYK", "at least"), (HIS_TAG, "tag"), ("a b, c!", "sequence")],
+)
+def test_bad_input_names_the_cause(open_page, text, cause):
+    assert cause in submit(open_page("Predict"), text).error[0].value
+
+
+def test_without_neighbours_it_says_so(open_page):
+    app = submit(open_page("Predict"), HIS_TAG + protein("a"))
+    assert "averages" in app.info[0].value
+    assert "starter" in app.warning[0].value
+    assert any("His tag" in text.value for text in app.markdown)
+
+
+def test_an_uploaded_batch_keeps_a_refused_record_in_its_place(open_page):
+    app = open_page("Predict")
+    app.file_uploader[0].upload(
+        "two.fasta", f">bad\nMK\n>good\n{LYSOZYME}".encode(), "text/plain"
+    ).run()
+    assert not app.exception
+    assert app.dataframe[0].value["Name"].tolist() == ["bad", "good"]
+    assert "good" in [header.value for header in app.header]
+
+
+def test_plain_streamlit_from_another_folder_listens_on_loopback(tmp_path):
+    port = free_port()
+    flags = ["--server.port", str(port), "--server.headless", "true"]
+    command = [sys.executable, "-u", "-m", "streamlit", "run", str(shipped("app.py")), *flags]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            wait_for(port, server)
+            announced = next(line for line in server.stdout if "URL" in line)
+        finally:
+            server.terminate()
+    assert announced.split() == ["URL:", f"http://127.0.0.1:{port}"]
