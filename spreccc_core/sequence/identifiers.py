@@ -1,8 +1,9 @@
 """PDB ids and UniProt accessions typed in place of a sequence."""
 
 import re
+from itertools import islice
 
-from spreccc_core.sequence.records import Identifier
+from spreccc_core.sequence.records import MAX_RECORDS, Identifier
 
 _PDB = re.compile(
     r"(?:pdb_(?=\w{8})(?:0000|(?P<extension>[0-9a-z]{4})(?=[0-9a-z]{4}))|(?=[1-9]\d{0,2}[a-z]))"
@@ -24,7 +25,7 @@ _WORD = re.compile(r"[^\s,;\"']+")
 def identifiers_in(line: str) -> list[Identifier]:
     """The identifiers of a line, or none if it holds anything else."""
     found = []
-    for word in _WORD.finditer(_WRAPPING.sub(" ", line)):
+    for word in islice(_WORD.finditer(_WRAPPING.sub(" ", line)), MAX_RECORDS + 1):
         identifier = _identify(word[0])
         if identifier is None:
             return []

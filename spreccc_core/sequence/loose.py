@@ -9,8 +9,10 @@ from spreccc_core.sequence.identifiers import identifiers_in
 from spreccc_core.sequence.prose import is_residues
 from spreccc_core.sequence.records import (
     MAX_RECORD_CHARACTERS,
+    MAX_RECORDS,
     MIN_LENGTH,
     TOO_LONG,
+    TOO_MANY,
     UNNAMED,
     Draft,
     Found,
@@ -85,7 +87,7 @@ def _sections(lines: list[str]) -> list[_Section]:
     sections = [_Section()]
     blocks: dict[str, _Section] = {}
     ruler: list[str] = []
-    for line, following in zip(lines, [*lines[1:], ""], strict=True):
+    for index, line in enumerate(lines):
         current = sections[-1]
         if not line:
             if current.residues:
@@ -99,14 +101,14 @@ def _sections(lines: list[str]) -> list[_Section]:
         elif labelled := split_label(line):
             name, residues = labelled
             # An alignment repeats its names, block after block.
-            if name in blocks and len(blocks[name].residues[-1].split()[0]) <= 100:
+            if name in blocks and len(blocks[name].residues[0].split()[0]) <= 100:
                 blocks[name].residues.append(residues)
             else:
                 blocks[name] = _under_words(sections, name)
                 blocks[name].residues.append(residues)
         elif blocks and len(words := line.split()) in (2, 3) and words[0] in blocks:
             blocks[words[0]].residues.append(words[1])
-        elif _continues(line, current, following):
+        elif _continues(line, current, lines[index + 1 : index + 4]):
             current.residues += [*ruler, line]
             ruler = []
         else:
@@ -121,35 +123,49 @@ def _under_words(sections: list[_Section], line: str) -> _Section:
     return sections[-1]
 
 
-def _continues(line: str, section: _Section, following: str) -> bool:
+def _continues(line: str, section: _Section, below: list[str]) -> bool:
     """Whether a line is residues. A short one could as well be a name, so its place decides."""
     previous = next((line for line in reversed(section.residues[-3:]) if line), "")
-    if previous and is_three_letter(previous) and is_three_letter(f"{line} {line}"):
+    following = next(filter(None, below), "")
+    ends_paragraph = not any(below[:1])
+    beside = f"{previous} {previous}" if previous else f"{following} {following}"
+    if (
+        is_three_letter(f"{line} {line}")
+        and is_three_letter(beside)
+        and (previous or len(following) < 4)
+    ):
         return True
     if not is_residues(line):
-        return _is_faulty_line(line, section, following)
+        return ends_paragraph and _is_faulty_line(line, section)
     if len(line) > _LONGEST_WORD or line[0].isdigit() or _holds_tag(line):
         return True
     above_longer = len(following) > _LONGEST_WORD and is_residues(following)
     if previous and section.residues[-1]:
-        return line.isupper() == previous.isupper() and not (section.words and above_longer)
+        is_next_title = bool(section.words) and above_longer and not ends_paragraph
+        return _same_case(line, previous) and not is_next_title
     if above_longer:
         return len(line) >= MIN_LENGTH and line.isupper() == following.isupper() and not _rare(line)
     if previous:
         return line.isupper() == previous.isupper() and not _rare(line)
-    return not section.words or (line.isupper() and len(line) >= MIN_LENGTH and not _rare(line))
+    if section.words:
+        return line.isupper() and len(line) >= MIN_LENGTH and not _rare(line)
+    return not following or is_residues(following)
+
+
+def _same_case(line: str, other: str) -> bool:
+    """Mixed case, which marks tags or mutations, goes with either."""
+    return not ((line.isupper() and other.islower()) or (line.islower() and other.isupper()))
 
 
 def _rare(line: str) -> bool:
     return bool(re.search("(?i)[BJOUZ]", line))
 
 
-def _is_faulty_line(line: str, section: _Section, following: str) -> bool:
+def _is_faulty_line(line: str, section: _Section) -> bool:
     """A last line with a slip in it has to be refused, not left out as a remark."""
     above = section.residues[-1] if section.residues else ""
     return (
         bool(above)
-        and not following
         and " " not in line
         and (line.isupper(), line.islower()) == (above.isupper(), above.islower())
         and not identifiers_in(line)
@@ -202,7 +218,11 @@ def _may_be_title(lines: list[str]) -> bool:
 
 def _read_remarks(lines: list[str], found: list[Found]) -> list[Found]:
     """Lines with no sequence under them: identifiers, or words."""
-    named = [identifiers_in(line) for line in lines]
+    named, count = [], 0
+    for line in lines:
+        named.append(identifiers_in(line))
+        if (count := count + len(named[-1])) > MAX_RECORDS:
+            raise InputError(TOO_MANY)
     if any(named) and (not found or all(named)):
         for index, (line, identifiers) in enumerate(zip(lines, named, strict=True)):
             is_heading = index == 0 and not any(map(str.isdigit, line))

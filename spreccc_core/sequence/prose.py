@@ -11,6 +11,7 @@ _NUMBERING = re.compile(r"^\s*\d+[.:)]?|(?<=\s)\d+(?!\S)|(?<=[A-Za-z]{10})\d+0(?
 _ORDINARY_WORDS = re.compile(
     r"(?i)\b(?:the|and|this|that|with|are|is|was|my|please|thanks?|dear|sequence|protein|chain)\b"
 )
+_CAPITALISED = re.compile(r"(?:[A-Z][a-z]+)+")
 HYDROXYPROLINE = re.compile(r"(?:G.O){3}")
 
 
@@ -24,7 +25,7 @@ def is_residues(line: str) -> bool:
     if not letters or spells_words(letters.upper()):
         return False
     if len(blocks) == 1:
-        return letters.isalpha() and not letters.istitle()
+        return letters.isalpha() and not _CAPITALISED.fullmatch(letters)
     if not letters.isalpha() or letters.istitle() or _ORDINARY_WORDS.search(line):
         return False
     *full, last = map(len, blocks)

@@ -16,6 +16,7 @@ from spreccc_core.sequence.records import (
     MAX_RECORD_CHARACTERS,
     MAX_RECORDS,
     TOO_LONG,
+    TOO_MANY,
     UNNAMED,
     Draft,
     Found,
@@ -27,9 +28,8 @@ from spreccc_core.sequence.tables import read_table
 
 _LONGEST_NAME = 300
 _MAX_LINES = 20 * MAX_RECORDS
-_TOO_MANY = f"The input has more than the limit of {MAX_RECORDS:,} records. Split it."
 
-_LINE_BREAK = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
+_LINE_BREAKS = ("\r\n", *"\r\v\f\x85\u2028\u2029")
 _TYPOGRAPHY = {
     "": re.compile("[\ufeff\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069]"),
     " ": re.compile("[\u00a0\u2000-\u200a\u202f\u3000]"),
@@ -39,6 +39,7 @@ _TYPOGRAPHY = {
 }
 _FULL_WIDTH = re.compile("[\ufb00-\ufb06\uff01-\uff5e]+")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f]")
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _CODE_FENCE = re.compile(r"(?m)^```\w*$")
 
 
@@ -69,7 +70,9 @@ def _plain(text: str) -> str:
         for plain, fancy in _TYPOGRAPHY.items():
             text = fancy.sub(plain, text)
         text = _FULL_WIDTH.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text)
-    text = _LINE_BREAK.sub("\n", text)
+    for line_break in _LINE_BREAKS:
+        text = text.replace(line_break, "\n")
+    text = _TERMINAL_COLOUR.sub("", text)
     if "```" in text:
         text = _CODE_FENCE.sub("", text)
     # A leading tab is an empty cell.
@@ -84,7 +87,7 @@ def _split(text: str) -> list[Found]:
         _check_count(headers)
         return read_fasta(text)
     if text.count("\n//") > MAX_RECORDS:
-        raise InputError(_TOO_MANY)
+        raise InputError(TOO_MANY)
     if (known := read_known_format(text)) is not None:
         return known
     if lines > MAX_RECORDS:
@@ -98,7 +101,7 @@ def _split(text: str) -> list[Found]:
 
 def _check_count(records: Sized) -> None:
     if len(records) > MAX_RECORDS:
-        raise InputError(_TOO_MANY)
+        raise InputError(TOO_MANY)
 
 
 def _finish(found: Found) -> Construct | Refusal | Identifier:

@@ -13,6 +13,7 @@ MAX_INPUT_BYTES = 50_000_000
 MAX_RECORD_CHARACTERS = 6 * MAX_LENGTH
 """Room for the longest record as numbered DNA or in three-letter codes."""
 TOO_LONG = f"The sequence is longer than the limit of {MAX_LENGTH:,} residues."
+TOO_MANY = f"The input has more than the limit of {MAX_RECORDS:,} records. Split it."
 UNNAMED = "query"
 
 

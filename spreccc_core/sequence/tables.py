@@ -10,7 +10,7 @@ from spreccc_core.errors import InputError
 from spreccc_core.sequence.identifiers import identifiers_in
 from spreccc_core.sequence.nucleotides import is_nucleic
 from spreccc_core.sequence.prose import is_residues
-from spreccc_core.sequence.records import MIN_LENGTH, Draft, Found
+from spreccc_core.sequence.records import MIN_LENGTH, Draft, Found, Refusal, quote
 
 _DELIMITERS = "\t,;|"
 _SAMPLE_ROWS = 50
@@ -73,6 +73,8 @@ def _sequence_columns(rows: list[Row]) -> list[int]:
     # The delimiter has to part a sequence from something else, not merely occur in a title.
     if not any(sum(map(bool, row)) > 1 for row, _, _ in found) or _is_numbered_text(rows):
         return []
+    if all(any(mark in cell for mark in ",;|") for _, _, cell in found):
+        return []  # Another delimiter is the real one, as with decimal commas.
     protein = Counter(column for _, column, cell in found if not is_nucleic(_letters(cell)))
     counts = protein or Counter(column for _, column, _ in found)
     most = max(counts.values())
@@ -110,11 +112,14 @@ def _read_rows(rows: list[Row], columns: list[int]) -> list[Found]:
         if row == heading:
             continue
         name = _cell(row, name_column) if name_column is not None else ""
+        name = name.lstrip(">") or f"row {number}"
         cells = [cell for column in columns if (cell := _cell(row, column))]
         if len(cells) == 1 and len(named := identifiers_in(cells[0])) == 1:
             records += named
+        elif words := [cell for cell in cells if " " in cell and not is_residues(cell)]:
+            records.append(Refusal(name, f"This is not a protein sequence: {quote(words[0])}."))
         else:
-            records.append(Draft(name.lstrip(">") or f"row {number}", ":".join(cells)))
+            records.append(Draft(name, ":".join(cells)))
     return records
 
 

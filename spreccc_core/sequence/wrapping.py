@@ -54,7 +54,7 @@ def _spans_pages(paragraphs: list[list[str]]) -> bool:
 
 
 def _is_wrapped(lines: list[str]) -> bool:
-    if len(lines) == 1 or is_three_letter(lines[0]):
+    if len(lines) == 1 or is_three_letter(" ".join(lines[:4])):
         return True
     if any(line[0] in ":/" or line[-1] in ":/" for line in lines):
         return True
