@@ -42,4 +42,7 @@ def _ratio(tokens: list[Token], kinds: set[str]) -> str | None:
 
 def _is_stoichiometry(tokens: list[Token], place: int) -> bool:
     nearby = tokens[max(0, place - _NEARBY) : place + _NEARBY + 1]
-    return any(each.kind == "substance" or "molar" in each.text.lower() for each in nearby)
+    return any(
+        each.kind == "substance" or each.text.lower().strip() in ("molar", "mole")
+        for each in nearby
+    )

@@ -8,14 +8,14 @@ clause   = ([amount] name [pH])*  |  (name [pH] amount [pH])*  |  pH  |  tempera
 from dataclasses import dataclass, field
 
 from ._behaviour import buffers_at
+from ._clause import clause_items
 from ._data import rules
 from ._lexicon import chemical
 from ._token import EDGE, Token
 
 ROLE_WORDS = frozenset({"reservoir", "protein", "cryo", "soak", "transfer"})
 _AFTER_GROWTH = frozenset({"cryo", "soak", "transfer"})
-_NAMES = frozenset({"chemical", "unknown", "substance"})
-_PROSE = frozenset({"word", "qualifier", "volume", "ratio", "seed", "cocrystal", "negation"})
+_PAIRED = frozenset({"amount", "chemical", "unknown", "substance"})
 
 
 @dataclass(slots=True)
@@ -54,21 +54,27 @@ class Reading:
         self._clause: list[Token] = []
         self._last: Mention | None = None  # what a pH or an amount after a comma can belong to
         self._shared: Token | None = None  # the amount before "each"
+        self._stray: Token | None = None  # an amount that a comma cut off from its name
         for place in range(1, len(tokens) + 1):
             self._step(place)
         self._end_clause()
+        self._report_stray()
+        if self.passages[-1].role == "protein" and not self.passages[-1].mentions:
+            self.passages[-1].role = None  # in "10 mg/mL protein, pH 7, 20 C" only the first is its
 
     def _step(self, place: int) -> None:
         token, passage = self._tokens[place], self.passages[-1]
         kind = token.kind
-        if kind == "chemical":
+        if kind in ("word", "qualifier") or (kind == "amount" and token.name != "mg/mL"):
+            self._clause.append(token)
+        elif kind == "chemical":
             if self._tokens[place - 1].kind != "negation":
                 self._clause.append(token)
         elif kind == "link":
             self._end_clause()
             if not passage.mentions and token.text.lower().endswith((" in", "containing")):
                 passage.dissolved = True
-        elif kind == "amount" and token.name == "mg/mL" and self._is_of_protein(place):
+        elif kind == "amount" and self._is_of_protein(place):
             self.protein_mg_ml = self.protein_mg_ml or token
             self._role_word("protein", place)
         elif kind == "ph":
@@ -104,6 +110,8 @@ class Reading:
         if role == "protein" and self._clause and self._clause[-1].kind == "amount":
             self._clause.pop()  # the protein's own molarity
         adjoins = self._clause_has_names()
+        if self._clause and self._clause[-1].kind == "amount" and not adjoins:
+            self.unrecognised.append(self._clause.pop().text + self._tokens[place].text)
         self._end_clause()
         passage = self.passages[-1]
         if passage.role in _AFTER_GROWTH:
@@ -118,6 +126,7 @@ class Reading:
             self.passages[-1].adjoins = adjoins
 
     def _open(self, role: str | None, sentence: int) -> None:
+        self._report_stray()
         self.passages.append(Passage(role, sentence))
         self._last = self._shared = None
 
@@ -136,38 +145,66 @@ class Reading:
     def _end_clause(self) -> None:
         if not self._clause:
             return
-        items, self._clause = _items(self._clause), []
-        order = [item.kind for item in items if item.kind == "amount" or item.kind in _NAMES]
-        amounts_follow = bool(order) and order[0] == "chemical" and order[-1] == "amount"
+        clause, self._clause = self._clause, []
+        items = clause_items(clause)
+        order = [item.kind for item in items if item.kind in _PAIRED]
+        if order == ["amount"]:
+            self._lone_amount(items, clause)
+        elif order[:1] == ["chemical"] and order[-1] == "amount":
+            self._pair(items, amounts_follow=True)
+        elif order[:1] == ["chemical"] and self._stray:  # "0.1 M, Tris"
+            stray, self._stray = self._stray, None
+            self._pair([stray, *items], amounts_follow=False)
+        elif items:
+            self._pair(items, amounts_follow=False)
+
+    def _lone_amount(self, items: list[Token], clause: list[Token]) -> None:
+        """A clause with an amount and no name borrows a name from before it, or else after."""
+        if clause[-1].kind in ("word", "volume"):  # the prose says what it is of
+            self._last = None
+        elif len(clause) == 1 and (self._last is None or self._last.amount):
+            self._report_stray()
+            self._stray = items[0]
+            return
+        self._pair(items, amounts_follow=False)
+
+    def _report_stray(self) -> None:
+        if self._stray:
+            self.unrecognised.append(self._stray.text)
+            self._stray = None
+
+    def _pair(self, items: list[Token], *, amounts_follow: bool) -> None:
+        self._report_stray()
         waiting: Token | None = None  # an amount whose name is yet to come
         named = False
         for item in items:
-            if item.kind in _NAMES:
+            if item.kind == "amount":
+                if waiting or amounts_follow:
+                    self._place_after_name(waiting or item)
+                waiting = None if amounts_follow else item
+            elif item.kind in _PAIRED:
                 self._mention(item, waiting)
                 waiting, named = None, True
-            elif item.kind == "amount":
-                self._place_after_name(waiting)
-                waiting = item
-                if amounts_follow:
-                    self._place_after_name(item)
-                    waiting = None
             elif item.kind == "ph":
                 self._place_ph(item.middle, adjacent=named)
             elif item.kind == "each":
                 self._shared = waiting or (self._last.amount if self._last else None)
             elif item.kind == "number":
                 self._number_after_name(item)
-        self._place_after_name(waiting)
+        if waiting:
+            self._place_after_name(waiting)
 
     def _mention(self, name: Token, amount: Token | None) -> None:
+        if amount is None and name.kind == "chemical":
+            repeats = self._last and self._last.name.name == name.name and "(" in name.text
+            if repeats or name.name in rules()["titrants"]:
+                return
         if amount and amount is not self._shared:
             self._shared = None
         self._last = Mention(name, amount or self._shared)
         self.passages[-1].mentions.append(self._last)
 
-    def _place_after_name(self, amount: Token | None) -> None:
-        if amount is None:
-            return
+    def _place_after_name(self, amount: Token) -> None:
         if self._last and self._last.amount is None:
             self._last.amount = amount
         else:
@@ -191,66 +228,3 @@ class Reading:
             last.ph = number.middle
         else:
             self.unrecognised.append(last.name.text + number.text)
-
-
-def _items(clause: list[Token]) -> list[Token]:
-    """Drop a clause's prose, and join each unknown name into one token."""
-    items: list[Token] = []
-    place = 0
-    while place < len(clause):
-        token, end = clause[place], _end_of_unknown(clause, place)
-        if end > place:
-            items.append(Token("unknown", "".join(part.text for part in clause[place:end])))
-            place = end
-            continue
-        before = clause[place - 1] if place else EDGE
-        place += 1
-        after = clause[place] if place < len(clause) else EDGE
-        if token.kind == "number":
-            if before.kind == "chemical":
-                items.append(token)
-            elif after.kind == "chemical" and before.kind in ("edge", "ph"):
-                items.append(token._replace(kind="amount", name=""))
-        elif token.kind == "substance":
-            if before.kind == "amount":
-                items.append(token)
-        elif token.kind == "chemical" and before.kind == "ph" and _awaits_name(items):
-            items.insert(-1, token)  # "0.1 M pH 7 HEPES"
-        elif token.kind not in _PROSE:
-            items.append(token)
-    return items
-
-
-def _awaits_name(items: list[Token]) -> bool:
-    return len(items) == 2 and items[0].kind == "amount"
-
-
-def _end_of_unknown(clause: list[Token], start: int) -> int:
-    """Where the unknown name at `start` ends. Known words count when they are part of it."""
-    first = clause[start]
-    if first.kind != "unknown":
-        following = clause[start + 1] if start + 1 < len(clause) else EDGE
-        leads = first.kind in ("chemical", "number", "qualifier") and following.kind == "unknown"
-        if not (leads and _is_attached(following)):
-            return start
-    has_amount = start > 0 and clause[start - 1].kind == "amount"
-    end = start + 1
-    while end < len(clause):
-        token = clause[end]
-        if token.kind == "chemical":
-            # In "5 mM benzyl glycine" or "uranyl acetate" the known word names something else.
-            lone_anion = chemical(token.name).ions[-1:] == (token.text.strip().lower(),)
-            part = lone_anion or _is_attached(token) or (has_amount and "\n" not in token.text)
-            part = part and not chemical(token.name).polymer
-        elif token.kind in ("number", "qualifier", "word"):
-            part = _is_attached(token) or token.kind == "qualifier"
-        else:
-            part = token.kind == "unknown"
-        if not part:
-            break
-        end += 1
-    return end
-
-
-def _is_attached(token: Token) -> bool:
-    return token.text[:1].isalnum() or (token.text[:1] in "-_." and token.text[1:2].isalnum())

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ._behaviour import is_buffer
+from ._behaviour import is_buffer, is_precipitant
 from ._component import Component
 from ._data import rules
+from ._lexicon import chemical
 from ._units import usual_amount
 
 _STRONGER = 2
@@ -24,14 +25,18 @@ class _Inference:
         self.roles: dict[int, str] = {}
         self._names = [component.name for component in components]
         self._amounts = [usual_amount(component) or 0.0 for component in components]
-        self._buffers = buffers
+        # A dilute salt with a pKa and no pH of its own is more often an additive.
+        self._buffers = [
+            buffer and (each.ph is not None or chemical(each.name).kind == "buffer")
+            for each, buffer in zip(components, buffers, strict=True)
+        ]
         self._first: dict[str, float] = {}
         self._strongest: dict[str, float] = {}
         self._strongest_buffer = 0.0
         for component, amount, buffer in zip(components, self._amounts, buffers, strict=True):
             self._first.setdefault(component.name, amount)
             self._strongest[component.name] = max(amount, self._strongest.get(component.name, 0))
-            if buffer and component.unit == "M":
+            if buffer and component.unit == "M" and not is_precipitant(component):
                 self._strongest_buffer = max(self._strongest_buffer, amount)
         places = range(len(components))
         for place in places:
@@ -49,9 +54,11 @@ class _Inference:
                     return
 
     def _covers(self, rule: dict[str, Any], place: int) -> bool:
-        listed = rule["chemicals"]
-        named = self._names[place] in listed or (self._buffers[place] and "buffers" in listed)
-        return named and 0 < self._amounts[place] <= rule["up_to"]
+        name, listed = self._names[place], rule["chemicals"]
+        named = name in listed or (self._buffers[place] and "buffers" in listed)
+        return (
+            named and name not in rule.get("but", ()) and 0 < self._amounts[place] <= rule["up_to"]
+        )
 
     def _holds(self, condition: str, place: int) -> bool:
         name, amount = self._names[place], self._amounts[place]

@@ -41,7 +41,7 @@ def parse_recipe(text: str) -> Recipe:
     drop = read_drop(tokens, _protein_mg_ml(reading), cryo_soak=_soaks_only_to_cool(solutions))
     unrecognised = (" ".join(each.split()).strip("-/()[]_.,* ") for each in reading.unrecognised)
     return Recipe(
-        components=tuple(dict.fromkeys(components)),
+        components=_without_repeats(components),
         ph=reading.closing_ph or _ph(growth, components),
         temperature_c=temperature_c,
         unrecognised=tuple(dict.fromkeys(unrecognised)),
@@ -83,10 +83,20 @@ def _is_plausible(substance: Chemical, amount: float, unit: str | None) -> bool:
         return amount <= 100
     if unit == "M" and substance.saturation:
         return amount <= substance.saturation * _PAST_SATURATION
-    if unit == "M" and substance.unit == "M":
-        return amount <= rules()["plausible"]["molar"][substance.kind]
+    if unit == substance.unit == "M" and amount > rules()["plausible"]["molar"][substance.kind]:
+        return False
     percent = convert(substance.name, amount, unit, "% v/v" if substance.density else "% w/v")
-    return (amount if percent is None else percent) <= 100
+    return percent is None or percent <= 100
+
+
+def _without_repeats(components: list[Component]) -> tuple[Component, ...]:
+    """Drop exact repeats, and a bare name that the same solution also has with an amount."""
+    measured = {(each.name, each.role) for each in components if each.amount is not None}
+    return tuple(
+        each
+        for each in dict.fromkeys(components)
+        if each.amount or each.ph or (each.name, each.role) not in measured
+    )
 
 
 def _ph(growth: list[Passage], components: list[Component]) -> float | None:

@@ -6,9 +6,10 @@ from functools import cache, lru_cache
 
 from ._data import settings
 from ._lexicon import ions
-from ._vocabulary import listed_spellings
+from ._vocabulary import listed_spellings, meanings
 
-_LENGTHS = range(6, 31)
+_LENGTHS = range(5, 31)
+_SHORTEST_KNOWN = 6
 # One letter of these endings tells two real chemicals apart, as in chlorate and chlorite.
 _ENDING = re.compile(r"(?:ate|ite|ide|ine|ane|ene|one|ose|ase|ol|al|yl)$")
 
@@ -21,19 +22,30 @@ def corrected(word: str) -> str:
     index = _by_deletion()
     near = {known for form in _deletions(word) for known in index.get(form, ())}
     meant = [known for known in near if _is_slip(word, known)]
-    if len({known.replace("ph", "f") for known in meant}) == 1:
-        return min(meant)
-    return word
+    return min(meant) if len(set(map(_sense, meant))) == 1 else word
+
+
+def _sense(known: str) -> str:
+    """What two candidates must share not to be rivals, as sulfate and sulphate do."""
+    _, name = meanings().get(known, ("", ""))
+    return name or known.replace("ph", "f").rstrip("es")
 
 
 def _is_slip(word: str, known: str) -> bool:
     endings = _ENDING.search(word), _ENDING.search(known)
     if word[0] != known[0] or (endings[0] and (not endings[1] or endings[0][0] != endings[1][0])):
         return False
+    if _skeleton(word) == _skeleton(known):
+        return False
     if len(word) != len(known):
         return True
     changed = [place for place in range(len(word)) if word[place] != known[place]]
     return len(changed) == 1 or sorted(word) == sorted(known)
+
+
+def _skeleton(word: str) -> str:
+    """The word without what tells methyl from ethyl, or an alkane from an alkene."""
+    return re.sub("(?<=[pxth])[ae](?=n(?:e|ol))", "a", word.replace("meth", "eth"))
 
 
 def _deletions(word: str) -> list[str]:
@@ -50,13 +62,14 @@ def _known() -> frozenset[str]:
         found = re.findall("[a-z]+", " ".join(group).lower())
         # Short words of prose lie too near the names of chemicals that the lexicon lacks.
         words.update(word for word in found if kind != "word" or len(word) >= 8)
-    return frozenset(word for word in words if len(word) in _LENGTHS and word.isalpha())
+    return frozenset(word for word in words if word.isalpha())
 
 
 @cache
 def _by_deletion() -> dict[str, list[str]]:
     index = defaultdict(list)
     for word in _known():
-        for form in _deletions(word):
-            index[form].append(word)
+        if len(word) >= _SHORTEST_KNOWN:
+            for form in _deletions(word):
+                index[form].append(word)
     return dict(index)

@@ -1,20 +1,14 @@
 """Text to tokens: find the measurements, then read the words that lie between them."""
 
 import re
-import unicodedata
 from functools import lru_cache
 
+from ._lexicon import chemical
 from ._token import Token, tidy
-from ._words import read_words
-
-_PLAIN = str.maketrans(
-    {"μ": "u", "µ": "u", "º": "°", "˚": "°", "β": "beta-", "α": "alpha-", "γ": "gamma-"}
-    | dict.fromkeys("‐‑‒–—−", "-")
-    | dict.fromkeys("·•®™", " ")
-)
+from ._words import plain, read_words
 
 # Every repeat is bounded, so that no pattern can take more than linear time.
-_GAP = r"\s{0,4}"
+_GAP = r"\s{0,12}"
 _NUMBER = r"""(?:
     \d{1,3}(?:\.\d{1,9})?e-\d{1,2}
   | \d{1,3}\.\d{1,12} | 0\.\ \d{1,3}
@@ -24,15 +18,15 @@ _NUMBER = r"""(?:
 )"""
 _TO = rf"{_GAP}(?:-{{1,2}}|~|to|or){_GAP}"
 _BASIS = r"""(?:
-    (?:w|wt|weight|m|v|vol|volume)\.?\ ?(?:/|:|\\|per)\ ?(?:volume|vol|v|weight|wt|w)\.?
+    (?:w|wt|weight|m|v|vol|volume)\.?\s?(?:/|:|\\|per)\s?(?:volume|vol|v|weight|wt|w)\.?
   | (?:wv|vv|saturated|saturation|satd|sat)\b\.?
 )"""
 _PERCENT = r"(?:%|per\ ?cent)"
 _UNIT = rf"""(?:
     {_PERCENT}(?:{_GAP}(?:of\ )?[(\[]?\ ?{_BASIS}(?:\ ?[)\]])?)?
-  | [(\[]?{_BASIS}[)\]]?(?:{_GAP}%)?
-  | (?:mg|ug|g)\ ?(?:/|per)\ ?(?:ml|ul|l)\b | mg[\ .]?ml(?:\ ?-1)?
-  | (?:milli|micro|nano|m|u|n)?-?(?:molar|mol(?:e|es)?(?:/l)?|m)(?![a-z])
+  | (?<!\d{{3}})(?<!\d{{3}}\s)(?<!\s\s)[(\[]?{_BASIS}[)\]]?(?:{_GAP}%)?    # not after a PEG's size
+  | (?:mgs?|ug|g)\ ?(?:/|per)\ ?(?:ml|ul|l)\b | mg[\ .]?ml(?:\ ?-1)?
+  | (?:mill?i|micro|nano|m|u|n)?-?(?:molar|mol(?:e|es)?(?:/l)?|m)(?![a-z])
   | (?:milli|micro)\ m\b
 )"""
 _PH = rf"(?:\d{{1,2}}\.\ ?\d{{1,3}}|\d{{1,2}},\d{{1,2}}(?![.\d])|\d{{1,3}})(?!\.?\d|{_GAP}{_UNIT})"
@@ -42,7 +36,7 @@ _DEGREE = r"\d{1,4}(?:\.\d{1,3})?"
 _MEASUREMENT = re.compile(
     rf"""(?=[\d.pt])(?:
       (?P<ph>
-        ph{_GAP}(?:[=:~(]|of|at|was|is|range|around|about|adjusted\ to)?{_GAP}
+        ph{_GAP}(?:[=:~(.]|of|at|was|is|range|around|about|adjusted\ to)?{_GAP}
         (?P<ph_low>{_PH}|\d{{1,2}}(?:\.\d{{1,2}})?(?=[\s,;]))(?:{_TO}(?:ph\ ?)?(?P<ph_high>{_PH}))?)
     | (?P<temperature>
         \b(?:temperature|temp\.?|t(?=\ ?=)){_GAP}(?:[=:]|of|was)?{_GAP}
@@ -51,19 +45,22 @@ _MEASUREMENT = re.compile(
     | (?<!\d)(?:
         (?P<amount>
           (?!(?<=[a-z])\d{{1,5}}\s)         # the digit that ends a formula is no amount
+          (?!(?<=[a-z])\d{{2,5}}m\b)        # nor is a mutation, such as T790M
           (?:(?<![a-z])(?P<low>{_NUMBER})(?:{_GAP}(?P<low_unit>{_UNIT}))?{_TO})?
-          (?P<high>{_NUMBER}){_GAP}-?(?P<unit>{_UNIT}))
+          (?P<last>(?P<high>{_NUMBER}){_GAP}-?(?P<unit>{_UNIT})))
       | (?<![a-z.])(?:
           (?P<degrees>
             (?<!\d,)(?=[123]\d\d\b|[123]\d\dk|[^k]{{1,9}}?[c°df])
             (?P<bare>{_DEGREE})(?:{_TO}(?P<bare_high>{_DEGREE}))?{_GAP}(?P<scale>{_SCALE}))
         | (?P<volume>
-            (?P<size>{_NUMBER}){_GAP}-?(?P<prefix>u|n|m|micro|mikro|nano)[\ -]?l(?:it[er]{{2}}s?)?\b)
+            (?P<size>{_NUMBER}){_GAP}-?
+            (?P<prefix>u|n|m|micro|mikro|nano)[\ -]?l(?:it[er]{{2}})?s?\b)
         | (?P<ratio>(?P<left>\d(?:\.\d{{1,2}})?)\ ?:\ ?(?P<right>\d(?:\.\d{{1,2}})?)(?![\d%]|\.\d))
     )))""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
-_MOLAR_SCALES = {"milli": 1e-3, "micro": 1e-6, "nano": 1e-9, "mm": 1e-3, "um": 1e-6, "nm": 1e-9}
+_TO_CLOSING_BRACKET = re.compile(r"(?:(?!pH|PH)[^()\[\]]|\([^()]{0,20}\)){0,400}[)\]]")
+_MOLAR_SCALES = {"mil": 1e-3, "micro": 1e-6, "nano": 1e-9, "mm": 1e-3, "um": 1e-6, "nm": 1e-9}
 _MASS_SCALES = {"ug/ml": 1e-3, "mg/l": 1e-3, "ug/l": 1e-6, "g/ml": 1e3, "mg/ul": 1e3, "g/ul": 1e6}
 _MICROLITRES = {"n": 1e-3, "nano": 1e-3, "m": 1e3}
 _ZERO_CELSIUS = 273.15
@@ -72,54 +69,64 @@ _STEEPEST_FALLING_RANGE = 3
 
 
 def tokenise(text: str) -> list[Token]:
-    if not text.isascii():
-        text = unicodedata.normalize("NFKC", text.translate(_PLAIN))
+    text = plain(text).replace("REMARK 280", "")  # left in from the PDB's older file format
     tokens: list[Token] = []
     position = 0
-    for match in _MEASUREMENT.finditer(text):
-        start, token = _measurement(match)
-        tokens += read_words(text[position:start])
-        tokens.append(token)
+    while match := _MEASUREMENT.search(text, position):
+        token = _measurement(match)
+        between = text[position : match.end() - len(token.text.lstrip())]
+        tokens += read_words(between)
         position = match.end()
+        # The stock solution spelled out in brackets after a premix is not more of the recipe.
+        opens = between.endswith(("(", "[")) and token.kind == "amount" and _follows_premix(tokens)
+        if opens and (contents := _TO_CLOSING_BRACKET.match(text, position)):
+            position = contents.end()
+        else:
+            tokens.append(token)
     tokens += read_words(text[position:])
     return tokens
 
 
-def _measurement(match: re.Match[str]) -> tuple[int, Token]:
-    """Where the measurement starts, and its token."""
+def _follows_premix(tokens: list[Token]) -> bool:
+    for token in reversed(tokens[-4:]):
+        if token.kind not in ("qualifier", "ph"):
+            return token.kind == "chemical" and chemical(token.name).premix
+    return False
+
+
+def _measurement(match: re.Match[str]) -> Token:
     text = " " + match[0]
     match match.lastgroup:
         case "amount":
-            return _amount(match)
+            return _amount(text, *match.group("low", "low_unit", "high", "unit", "last"))
         case "ph":
-            low = _figure(match["ph_low"])
-            token = Token("ph", text, "", low, _figure(match["ph_high"] or match["ph_low"]))
+            low, high = match["ph_low"], match["ph_high"]
+            return Token("ph", text, "", _figure(low), _figure(high or low))
         case "temperature":
-            token = _temperature(
+            return _temperature(
                 text, "stated", *match.group("stated", "stated_high", "stated_scale")
             )
         case "degrees":
-            token = _temperature(text, "", *match.group("bare", "bare_high", "scale"))
+            return _temperature(text, "", *match.group("bare", "bare_high", "scale"))
         case "volume":
             size = _figure(match["size"]) * _MICROLITRES.get(match["prefix"].lower(), 1.0)
-            token = Token("volume", text, "", size, size)
-        case _:
-            token = Token("ratio", text, "", float(match["left"]), float(match["right"]))
-    return match.start(), token
+            return Token("volume", text, "", size, size)
+    return Token("ratio", text, "", float(match["left"]), float(match["right"]))
 
 
-def _amount(match: re.Match[str]) -> tuple[int, Token]:
-    unit, scale = _unit(match["unit"])
-    low = high = tidy(_figure(match["high"], scale) * scale)
-    start = match.start()
-    if match["low"]:
-        low_unit, low_scale = _unit(match["low_unit"] or match["unit"])
-        first = tidy(_figure(match["low"], low_scale) * low_scale)
-        if first > _STEEPEST_FALLING_RANGE * high or low_unit[0] != unit[0]:
-            start = match.start("high")
-        else:
-            low, high = sorted((first, high))
-    return start, Token("amount", " " + match.string[start : match.end()], unit, low, high)
+@lru_cache(maxsize=10_000)
+def _amount(
+    text: str, low: str | None, low_unit: str | None, high: str, high_unit: str, last: str
+) -> Token:
+    """`last` is the text of the second figure alone, for what only looks like a range."""
+    unit, scale = _unit(high_unit)
+    second = tidy(_figure(high, scale) * scale)
+    if low:
+        first_unit, first_scale = _unit(low_unit or high_unit)
+        first = tidy(_figure(low, first_scale) * first_scale)
+        if first <= _STEEPEST_FALLING_RANGE * second and first_unit[0] == unit[0]:
+            return Token("amount", text, unit, min(first, second), max(first, second))
+    return Token("amount", " " + last, unit, second, second)
 
 
 def _figure(written: str, scale: float = 1.0) -> float:
@@ -147,6 +154,7 @@ def _unit(written: str) -> tuple[str, float]:
     return "M", next((by for prefix, by in _MOLAR_SCALES.items() if unit.startswith(prefix)), 1.0)
 
 
+@lru_cache(maxsize=1024)
 def _temperature(text: str, name: str, low: str, high: str | None, scale: str | None) -> Token:
     value = (float(low) + float(high or low)) / 2
     scale = (scale or "").lower()

@@ -12,6 +12,7 @@ from ._lexicon import ions, named
 _NOT_IN_KEY = re.compile(r"(?<=\d),(?=\d)|[^a-z0-9,]")
 # Shorter anion spellings are symbols, which never come before their cation.
 _SHORTEST_ANION_WORD = 6
+_LONGEST_SYMBOL = 3
 
 
 def key(spelling: str) -> str:
@@ -22,10 +23,8 @@ def key(spelling: str) -> str:
 def meanings() -> dict[str, tuple[str, str]]:
     """For each key, its token's kind and the canonical name, if any. Later sources prevail."""
     found = {spelling: ("chemical", name) for spelling, name in _salts()}
-    for cation in ions()[0]:
-        found[cation.name] = ("unknown", "")
     for kind, words in settings("words.toml").items():
-        if not kind.startswith("counter_ion"):
+        if not kind.startswith("counter_ion") and kind != "after_amount":
             found.update((key(word), (kind, "")) for word in words)
     found.update((spelling, ("chemical", name)) for spelling, name in _with_counter_ions())
     found.update((key(spelling), ("chemical", name)) for spelling, name in listed_spellings())
@@ -58,7 +57,8 @@ def _salts() -> Iterator[tuple[str, str]]:
     for cation, anion in product(cations, anions):
         name = f"{cation.name} {anion.name}"
         for first, second in product(keys[cation.name], keys[anion.name]):
-            yield first + second, name
+            if len(second) > 1 or len(first) <= _LONGEST_SYMBOL:  # cobalt(III) is no iodide
+                yield first + second, name
             if cation.charge == 1 and len(second) >= _SHORTEST_ANION_WORD:
                 yield second + first, name
     for anion in anions:

@@ -1,32 +1,46 @@
 """The text between two measurements to tokens, taking the longest known phrase at each place."""
 
 import re
+import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
+from ._data import rules, settings
 from ._lexicon import PEG_SIZES, Chemical, chemical
 from ._spelling import corrected
-from ._token import Token
-from ._vocabulary import begins_a_key, meanings
+from ._token import Token, tidy
+from ._vocabulary import begins_a_key, key, meanings
+
+_PLAIN = str.maketrans(
+    {"μ": "u", "µ": "u", "º": "°", "˚": "°", "β": "beta-", "α": "alpha-", "γ": "gamma-"}
+    | dict.fromkeys("‐‑‒–—−", "-")
+    | dict.fromkeys("·•®™", " ")
+)
 
 # Spaces, hyphens, slashes and brackets only lead up to an atom, so a phrase runs across them.
 _ATOM = re.compile(
     r"""(?P<letters>[^\W\d_]+)
       | (?P<digits>[0-9]+)
       | (?P<stop>;|\.(?=\s|$)|\n[ \r]{0,4}\n)
-      | (?P<link>(?<![0-9]),|,(?![0-9])|[&|]|(?<!\()\+)
+      | (?P<link>(?<![0-9]),|,(?![0-9])|[&|]|(?<!\()\+|(?<=\s)-(?=\s))
       | (?P<colon>[:=])""",
     re.VERBOSE,
 )
 _NUMBER = re.compile(r"(\d{1,9}(?:[.,]\d{1,9})?)(?:-(\d{1,9}(?:\.\d{1,9})?))?(?!\d)")
 _PEG_SIZE = re.compile(
-    r"""(?: (?P<thousands>\d{1,2}(?:[.,]\d{1,2})?)\ ?k(?:da?)?(?![a-z]{4})
-          | (?P<whole>\d{1,2}[,.']\d{3}|\d{1,2},?\ (?:000|350|500)|\d{3,6})(?!\d)(?:k\b|\ ?da\b)? )""",
+    r"""(?: (?P<thousands>\d{1,2}(?:[.,]\d{1,2})?)\ ?k(?:da?)?(?!(?!mme|mono|peg)[a-z])
+          | (?P<whole>\d{1,2}[,.']\d{3}|\d{1,2},?\ (?:000|350|500)|\d{3,6})
+            (?!\d)(?:k\b|\ ?da\b)? )""",
     re.VERBOSE | re.IGNORECASE,
 )
+_SHORT_PEG = re.compile(r"\bp(?=(?:\d{1,3}00|\d\d50|\d\d?k)(?:\b|mme))", re.IGNORECASE)
+_HYDRATE = re.compile(r"(?:[23]\ ?[.x*]?\ ?)?\d{0,2}\ ?h2[o0]\b", re.IGNORECASE)
+_WELL = re.compile(r"\b[a-h](?:1[0-2]|0?[1-9])\b", re.IGNORECASE)
 _GLUED_UNITS = {"mm": 1e-3, "m": 1.0}
+_NO_PART_OF_A_NAME = ("qualifier", "basis", "link")
 _POLYMERS = {"peg": "PEG", "peg_mme": "PEG MME"}
-_LONGEST_REMEMBERED = 200
+_LONGEST_REMEMBERED = 200  # characters
+_LONGEST_PHRASE = 24  # atoms
 
 
 class _Atom(NamedTuple):
@@ -36,12 +50,23 @@ class _Atom(NamedTuple):
     end: int
 
 
+class _Phrase(NamedTuple):
+    last: int  # the place of its last atom
+    kind: str
+    name: str
+
+
 def find_chemical(spelling: str) -> Chemical | None:
     """The chemical that a name, formula or misspelling stands for, if it names exactly one."""
-    tokens = [token for token in read_words(spelling) if token.kind not in ("qualifier", "link")]
-    if {(token.kind, token.name) for token in tokens[1:]} - {("chemical", "hydrochloric acid")}:
-        return None
-    return chemical(tokens[0].name) if tokens and tokens[0].kind == "chemical" else None
+    tokens = read_words(plain(spelling))
+    senses = {(each.kind, each.name) for each in tokens if each.kind not in _NO_PART_OF_A_NAME}
+    kind, name = senses.pop() if len(senses) == 1 else ("", "")
+    return chemical(name) if kind == "chemical" else None
+
+
+def plain(text: str) -> str:
+    """Replace typographic signs, subscripts and Greek letters by what a keyboard gives."""
+    return text if text.isascii() else unicodedata.normalize("NFKC", text.translate(_PLAIN))
 
 
 def read_words(text: str) -> tuple[Token, ...]:
@@ -67,7 +92,7 @@ class _Reader:
         while self.place < len(self.atoms):
             atom = self.atoms[self.place]
             if atom.kind == "letters":
-                found.append(self._phrase() or self._take(atom.end, "unknown"))
+                found.append(self._letters(atom))
             elif atom.kind == "digits":
                 found.append(self._phrase() or self._figures(atom))
             else:
@@ -77,24 +102,62 @@ class _Reader:
     def _take(self, end: int, kind: str, name: str = "", low: float = 0, high: float = 0) -> Token:
         token = Token(kind, self.text[self.taken : end], name, low, high)
         self.taken = end
-        while self.place < len(self.atoms) and self.atoms[self.place].start < end:
+        while self.place < len(self.atoms) and self.atoms[self.place].end <= end:
             self.place += 1
+        if self.place < len(self.atoms) and (atom := self.atoms[self.place]).start < end:
+            # The token took the start of a word, as the size does in "PEG2kMME".
+            rest = self.text[end : atom.end].lower()
+            self.atoms[self.place] = atom._replace(key=rest, start=end)
         return token
 
     def _phrase(self) -> Token | None:
-        known, spelled, longest = meanings(), "", None
-        for place in range(self.place, len(self.atoms)):
+        phrases = self._phrases_at(self.place)
+        if not phrases:
+            return None
+        chosen = phrases[-1]
+        # In "HEPES sodium chloride" the longest phrase would take half of the next name.
+        if len(phrases) > 1 and phrases[-2].kind == "chemical":
+            following = self._phrases_at(phrases[-2].last + 1)
+            if following and following[-1].last > chosen.last:
+                chosen = phrases[-2]
+        return self._take(self.atoms[chosen.last].end, chosen.kind, chosen.name)
+
+    def _phrases_at(self, start: int) -> list[_Phrase]:
+        """The known phrases that start at an atom, shortest first."""
+        known, spelled, found = meanings(), "", []
+        for place in range(start, min(start + _LONGEST_PHRASE, len(self.atoms))):
             atom = self.atoms[place]
-            if atom.kind == "colon" or (atom.key == "." and len(spelled) <= 4):  # "amm. sulfate"
-                continue
-            spelled += atom.key
-            if spelled in known:
-                longest = atom.end, *known[spelled]
-            elif not begins_a_key(spelled):
+            longer = spelled + atom.key
+            if longer in known:
+                found.append(_Phrase(place, *known[longer]))
+            elif not begins_a_key(longer):
+                if spelled and self._may_interrupt(place, spelled):
+                    continue
                 break
-        return self._take(*longest) if longest else None
+            spelled = longer
+        return found
+
+    def _may_interrupt(self, place: int, spelled: str) -> bool:
+        """As in "amm. sulfate", "Na,K phosphate", "2, 4-pentanediol" or "Na L-glutamate"."""
+        atom = self.atoms[place]
+        if atom.kind == "letters":
+            return atom.key in ("d", "l", "dl", "base") or atom.key.endswith("hydrate")
+        if atom.key == ",":
+            return spelled[-1].isdigit() or spelled in ("na", "k")
+        return atom.key in ("-", ":") or (atom.key == "." and len(spelled) <= 4)
+
+    def _letters(self, atom: _Atom) -> Token:
+        known = self._phrases_at(self.place) if len(atom.key) == 1 else None
+        if known is not None and (not known or known[-1].last == self.place):
+            if well := _WELL.match(self.text, atom.start):
+                return self._take(well.end(), "word")
+            if short := _SHORT_PEG.match(self.text, atom.start):
+                return self._take(short.end(), "peg")
+        return self._phrase() or self._take(atom.end, "unknown")
 
     def _figures(self, atom: _Atom) -> Token:
+        if hydrate := _HYDRATE.match(self.text, atom.start):
+            return self._take(hydrate.end(), "qualifier")
         if size := _PEG_SIZE.match(self.text, atom.start):
             if size["thousands"]:
                 value = round(float(size["thousands"].replace(",", ".")) * 1000)
@@ -117,18 +180,22 @@ class _Reader:
         for unit, scale in _GLUED_UNITS.items():
             rest = word.key.removeprefix(unit)
             if rest != word.key and len(rest) > 1 and begins_a_key(rest):
-                self.taken = word.start + len(unit)
-                self.atoms[self.place] = word._replace(key=rest, start=self.taken)
-                low, high = round(number.low * scale, 12), round(number.high * scale, 12)
-                return Token("amount", number.text + unit, "M", low, high)
+                amount = self._take(
+                    word.start + len(unit),
+                    "amount",
+                    "M",
+                    tidy(number.low * scale),
+                    tidy(number.high * scale),
+                )
+                return amount._replace(text=number.text + amount.text)
         return number
 
 
 def _atom(match: re.Match[str]) -> _Atom:
-    key = match[0].lower()
-    if match.lastgroup == "letters" and key not in meanings():
-        key = corrected(key)
-    return _Atom(match.lastgroup or "", key, *match.span())
+    spelled = match[0].lower()
+    if match.lastgroup == "letters" and spelled not in meanings():
+        spelled = corrected(spelled)
+    return _Atom(match.lastgroup or "", spelled, *match.span())
 
 
 def _join_names(tokens: list[Token]) -> list[Token]:
@@ -137,6 +204,8 @@ def _join_names(tokens: list[Token]) -> list[Token]:
     for token in tokens:
         if token.kind in _POLYMERS:
             token = Token("chemical", token.text, _POLYMERS[token.kind])
+        if token.kind == "mme" and len(joined) > 1 and joined[-1].text.strip() in (",", "-"):
+            joined.pop()
         last = joined[-1] if joined else None
         if last and (name := _joint_name(last, token)):
             joined[-1] = Token("chemical", last.text + token.text, name)
@@ -148,6 +217,11 @@ def _join_names(tokens: list[Token]) -> list[Token]:
 def _joint_name(first: Token, second: Token) -> str | None:
     if first.name == "size" and second.name in _POLYMERS.values():
         return f"{second.name} {first.low:.0f}"
+    if first.kind == "mme" and second.name == "size":
+        return f"PEG MME {second.low:.0f}"
+    if first.kind == "unknown" and second.kind == "chemical":  # as in "potassium ADP"
+        counter_ion = key(first.text) in map(key, settings("words.toml")["counter_ion_before"])
+        return second.name if counter_ion and not chemical(second.name).ions else None
     if first.kind != "chemical" or len(first.text) > _LONGEST_REMEMBERED:
         return None
     substance = chemical(first.name)
@@ -156,10 +230,10 @@ def _joint_name(first: Token, second: Token) -> str | None:
             return f"PEG MME {substance.size or ''}".rstrip()
         if second.name == "size" and not substance.size:
             return f"{first.name} {second.low:.0f}"
-        if not substance.size and (second.kind == "qualifier" or second.name in _POLYMERS.values()):
+        if not substance.size and (
+            second.kind in ("qualifier", "colon") or second.name in _POLYMERS.values()
+        ):
             return max(first.name, second.name, key=len)
-    elif second.kind == "number" and substance.ions and second.text.strip(" )") in ("2", "3"):
-        return first.name
-    elif second.name in ("hydrochloric acid", "sodium hydroxide", "potassium hydroxide"):
-        return first.name
-    return None
+        return None
+    subscript = bool(substance.ions) and second.text.strip(" )") in ("2", "3")
+    return first.name if subscript or second.name in rules()["titrants"] else None

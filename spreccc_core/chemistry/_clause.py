@@ -1,0 +1,95 @@
+"""A clause's tokens reduced to the items that the grammar pairs: amounts, names and pH values."""
+
+from ._data import settings
+from ._lexicon import chemical
+from ._token import EDGE, Token
+from ._vocabulary import key
+
+_PLAIN_ITEMS = frozenset({"amount", "chemical", "ph"})
+_PIECES = frozenset({"unknown", "chemical", "number", "qualifier", "word"})
+_LONGEST_LEAD = 6
+_BASES = {"w": "% w/v", "v": "% v/v", "s": "% sat"}
+
+
+def clause_items(clause: list[Token]) -> list[Token]:
+    """Drop the prose, and join each unknown name into one token."""
+    kinds = {token.kind for token in clause}
+    if len(clause) <= 2 and kinds <= _PLAIN_ITEMS:
+        return clause
+    if "unknown" in kinds:
+        clause = _with_unknown_names_joined(clause)
+    items: list[Token] = []
+    for before, token, after in zip([EDGE, *clause], clause, [*clause[1:], EDGE], strict=False):
+        awaits_name = bool(items) and items[-1].kind == "amount"
+        match token.kind:
+            case "chemical" if len(items) == 2 and (items[0].kind, before.kind) == ("amount", "ph"):
+                items.insert(1, token)  # "0.1 M pH 7 HEPES"
+            case "amount" | "chemical" | "ph" | "unknown" | "each":
+                items.append(token)
+            case "number" if before.kind == "chemical":
+                items.append(token)
+            case "number" if after.kind == "chemical" and before.kind in ("edge", "ph"):
+                items.append(token._replace(kind="amount", name=""))  # its unit was left out
+            case "substance" if awaits_name:
+                items.append(token)
+            case "basis":
+                _qualify_percent(items, token)
+            case "word" if before.kind == "amount" and after.kind in ("edge", "ph"):
+                if name := settings("words.toml")["after_amount"].get(token.text.strip()):
+                    items.append(Token("chemical", token.text, name))
+    return items
+
+
+def _with_unknown_names_joined(clause: list[Token]) -> list[Token]:
+    joined, place = [], 0
+    while place < len(clause):
+        end = _end_of_unknown(clause, place)
+        if end > place:
+            joined.append(Token("unknown", "".join(part.text for part in clause[place:end])))
+        else:
+            joined.append(clause[place])
+        place = max(end, place + 1)
+    return joined
+
+
+def _qualify_percent(items: list[Token], basis: Token) -> None:
+    """Apply the "w/v" of "20% PEG 400 (w/v)" to its percent sign."""
+    letters = key(basis.text)
+    unit = "% w/w" if letters == "ww" else _BASES[letters[0]]
+    for place in range(max(0, len(items) - 2), len(items)):
+        if items[place].name == "%":
+            items[place] = items[place]._replace(name=unit)
+
+
+def _end_of_unknown(clause: list[Token], start: int) -> int:
+    """Where the unknown name at `start` ends. Known words count when they are part of it."""
+    # Known pieces that are written up against an unknown one, as in "C11DAO", are part of it.
+    for place in range(start, min(start + _LONGEST_LEAD, len(clause))):
+        token = clause[place]
+        if token.kind not in _PIECES or (place > start and not _is_attached(token)):
+            return start
+        if token.kind == "unknown":
+            break
+    else:
+        return start
+    has_amount = start > 0 and clause[start - 1].kind == "amount"
+    end = place + 1
+    while end < len(clause):
+        token = clause[end]
+        if token.kind == "chemical":
+            # In "5 mM benzyl glycine" or "uranyl acetate" the known word names something else.
+            lone_anion = chemical(token.name).ions[-1:] == (token.text.strip().lower(),)
+            part = lone_anion or _is_attached(token) or (has_amount and "\n" not in token.text)
+            part = part and not chemical(token.name).polymer
+        elif token.kind in ("number", "qualifier", "word"):
+            part = _is_attached(token) or token.kind == "qualifier"
+        else:
+            part = token.kind == "unknown"
+        if not part:
+            break
+        end += 1
+    return end
+
+
+def _is_attached(token: Token) -> bool:
+    return token.text[:1].isalnum() or (token.text[:1] in "-_." and token.text[1:2].isalnum())
