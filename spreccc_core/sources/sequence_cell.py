@@ -41,8 +41,12 @@ def _cleaned(chain: str) -> list[str]:
     if _PLAIN.fullmatch(chain):
         return [chain.upper()]
 
-    from spreccc_core.sequence import Construct, Refusal, read_records
+    from spreccc_core.sequence import MIN_LENGTH, Construct, Refusal, read_records
 
+    # A bound peptide is too short to be a query, but belongs to its complex.
+    residues = "".join(chain.split()).removesuffix("*")
+    if len(residues) < MIN_LENGTH and _PLAIN.fullmatch(residues):
+        return [residues.upper()]
     sequences = []
     for record in read_records(chain):
         if isinstance(record, Refusal):

@@ -161,6 +161,10 @@ def test_every_distinct_protein_chain_is_kept(one, cell):
     assert one({"sequence": cell}).chains == (Chain(SEQ), Chain(OTHER))
 
 
+def test_a_bound_peptide_stays_with_its_complex(one):
+    assert one({"sequence": f"{SEQ}* : SIIN FEKL*"}).chains == (Chain(SEQ), Chain("SIINFEKL"))
+
+
 def test_ingredient_columns_and_a_range_of_ph(one):
     entry = one({"details": "", "Precipitant": "20% PEG", "Buffer": "0.1 M MES", "pH": "6,5-7"})
     assert (entry.details, entry.ph, entry.ph_range) == ("20% PEG; 0.1 M MES", None, "6.5-7")
