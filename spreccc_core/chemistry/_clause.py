@@ -1,5 +1,7 @@
 """A clause's tokens reduced to the items that the grammar pairs: amounts, names and pH values."""
 
+import re
+
 from ._data import settings
 from ._lexicon import chemical
 from ._token import EDGE, Token
@@ -7,6 +9,7 @@ from ._vocabulary import key
 
 _PLAIN_ITEMS = frozenset({"amount", "chemical", "ph"})
 _PIECES = frozenset({"unknown", "chemical", "number", "qualifier", "word"})
+_ATTACHED = re.compile(r"(?:[)\]']{0,2}-[(\[]?|[_.])?[^\W_]")
 _LONGEST_LEAD = 6
 _BASES = {"w": "% w/v", "v": "% v/v", "s": "% sat"}
 
@@ -32,6 +35,8 @@ def clause_items(clause: list[Token]) -> list[Token]:
                 items.append(token._replace(kind="amount", name=""))  # its unit was left out
             case "substance" if awaits_name:
                 items.append(token)
+            case "number" if awaits_name and before.kind == "word" and _is_attached(token):
+                items.append(Token("unknown", before.text + token.text))  # a code, as in "AT-12"
             case "basis":
                 _qualify_percent(items, token)
             case "word" if before.kind == "amount" and after.kind in ("edge", "ph"):
@@ -92,4 +97,4 @@ def _end_of_unknown(clause: list[Token], start: int) -> int:
 
 
 def _is_attached(token: Token) -> bool:
-    return token.text[:1].isalnum() or (token.text[:1] in "-_." and token.text[1:2].isalnum())
+    return bool(_ATTACHED.match(token.text))

@@ -16,7 +16,8 @@ def describe(components: Iterable[Component]) -> str:
     listed = list(components)
     if all(each.role == "reservoir" for each in listed) and not infer_roles(listed):
         return ", ".join(map(_phrase, listed))
-    return "; ".join(
+    start = "" if any(each.role == "reservoir" for each in listed) else "reservoir: none; "
+    return start + "; ".join(
         f"{role}: {', '.join(map(_phrase, group))}"
         for role, group in groupby(listed, key=lambda each: each.role)
     )

@@ -162,11 +162,15 @@ class Reading:
         """A clause with an amount and no name borrows a name from before it, or else after."""
         if clause[-1].kind in ("word", "volume"):  # the prose says what it is of
             self._last = None
-        elif len(clause) == 1 and (self._last is None or self._last.amount):
+        elif len(clause) == 1 and not self._last_lacks_amount():
             self._report_stray()
             self._stray = items[0]
             return
         self._pair(items, amounts_follow=False)
+
+    def _last_lacks_amount(self) -> bool:
+        last = self._last
+        return last is not None and last.name.kind == "chemical" and last.amount is None
 
     def _report_stray(self) -> None:
         if self._stray:

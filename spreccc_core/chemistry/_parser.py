@@ -61,7 +61,8 @@ def _solution(passage: Passage, reading: Reading) -> Solution:
         component = _component(name.name, amount, mention.ph)
         if amount and component.amount is None:
             reading.implausible.append(f"{amount.text.strip()} {name.name}")
-        components.append(component)
+        if amount is None or amount.high > 0:
+            components.append(component)
     return Solution(passage, passage.role, components)
 
 

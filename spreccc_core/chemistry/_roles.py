@@ -32,6 +32,7 @@ def assign_roles(solutions: list[Solution]) -> tuple[list[Component], bool]:
         solutions = _follow_trailing_words(solutions)
         solutions = _find_reservoir(solutions)
         _mark_protein_before_reservoir(solutions)
+        _rejoin_interrupted_list(solutions)
     components: list[Component] = []
     open_places: list[int] = []
     for solution in solutions:
@@ -70,18 +71,19 @@ def _follow_trailing_words(solutions: list[Solution]) -> list[Solution]:
 
 def _find_reservoir(solutions: list[Solution]) -> list[Solution]:
     """A role word does not say where its solution ends: take back the only precipitant."""
-    for solution in solutions:
-        headed = solution.role == "reservoir" and solution.passage.headed and solution.components
-        if headed or (solution.role in _GROWTH and solution.precipitates):
-            return solutions
+    named = [each for each in solutions if each.role == "reservoir" and each.passage.headed]
+    growth = [each for each in solutions if each.role in _GROWTH]
+    if any(each.components for each in named) or any(each.precipitates for each in growth):
+        return solutions
     for place, solution in enumerate(solutions):
-        if solution.role == "protein" and solution.precipitates:
+        trusted = named and solution.passage.headed
+        if solution.role == "protein" and solution.precipitates and not trusted:
             marked = solution.passage.headed or solution.passage.dissolved
             end = _end_of_protein_buffer(solution.components) if marked else 0
             kept = Solution(Passage("protein", 0), "protein", solution.components[:end])
             solution.role, solution.components = None, solution.components[end:]
             return [*solutions[:place], kept, *solutions[place:]]
-    if not any(solution.components for solution in solutions if solution.role in _GROWTH):
+    if not any(each.components for each in growth):
         for solution in solutions:
             if solution.precipitates and not solution.passage.headed:
                 solution.role = None
@@ -113,3 +115,15 @@ def _mark_protein_before_reservoir(solutions: list[Solution]) -> None:
                     if earlier.role is None and earlier.components:
                         earlier.role = "protein"
             return
+
+
+def _rejoin_interrupted_list(solutions: list[Solution]) -> None:
+    """In "20% PEG, 9 mg/mL protein, 0.1 M MES" the buffer is too strong to be the protein's."""
+    if any(is_buffer(one) for each in solutions if each.role in _GROWTH for one in each.components):
+        return
+    for solution in solutions:
+        in_passing = not (solution.passage.headed or solution.passage.dissolved)
+        if solution.role == "protein" and in_passing:
+            first = solution.components[:1]
+            if any(map(is_buffer, first)) and _end_of_protein_buffer(first) == 0:
+                solution.role = None

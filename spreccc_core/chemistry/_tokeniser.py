@@ -60,6 +60,7 @@ _MEASUREMENT = re.compile(
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 _TO_CLOSING_BRACKET = re.compile(r"(?:(?!pH|PH)[^()\[\]]|\([^()]{0,20}\)){0,400}[)\]]")
+_LETTER_FOR_ZERO = re.compile(r"[oO](?<!\w.)(?=[.,]\d)")
 _MOLAR_SCALES = {"mil": 1e-3, "micro": 1e-6, "nano": 1e-9, "mm": 1e-3, "um": 1e-6, "nm": 1e-9}
 _MASS_SCALES = {"ug/ml": 1e-3, "mg/l": 1e-3, "ug/l": 1e-6, "g/ml": 1e3, "mg/ul": 1e3, "g/ul": 1e6}
 _MICROLITRES = {"n": 1e-3, "nano": 1e-3, "m": 1e3}
@@ -70,6 +71,7 @@ _STEEPEST_FALLING_RANGE = 3
 
 def tokenise(text: str) -> list[Token]:
     text = plain(text).replace("REMARK 280", "")  # left in from the PDB's older file format
+    text = _LETTER_FOR_ZERO.sub("0", text)
     tokens: list[Token] = []
     position = 0
     while match := _MEASUREMENT.search(text, position):

@@ -34,7 +34,8 @@ _PEG_SIZE = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _SHORT_PEG = re.compile(r"\bp(?=(?:\d{1,3}00|\d\d50|\d\d?k)(?:\b|mme))", re.IGNORECASE)
-_HYDRATE = re.compile(r"(?:[23]\ ?[.x*]?\ ?)?\d{0,2}\ ?h2[o0]\b", re.IGNORECASE)
+_HYDRATE = re.compile(r"(?:[23]\ ?[.,x*]?\ ?)?\d{0,2}\ ?h2[o0]\b", re.IGNORECASE)
+_LOCANT = re.compile(r"^[\s(]*[1-9](?:,\d)?$")
 _WELL = re.compile(r"\b[a-h](?:1[0-2]|0?[1-9])\b", re.IGNORECASE)
 _GLUED_UNITS = {"mm": 1e-3, "m": 1.0}
 _NO_PART_OF_A_NAME = ("qualifier", "basis", "link")
@@ -117,7 +118,8 @@ class _Reader:
         chosen = phrases[-1]
         # In "HEPES sodium chloride" the longest phrase would take half of the next name.
         if len(phrases) > 1 and phrases[-2].kind == "chemical":
-            following = self._phrases_at(phrases[-2].last + 1)
+            after = phrases[-2].last + 1
+            following = self._phrases_at(after + (self.atoms[after].kind == "link"))
             if following and following[-1].last > chosen.last:
                 chosen = phrases[-2]
         return self._take(self.atoms[chosen.last].end, chosen.kind, chosen.name)
@@ -209,9 +211,18 @@ def _join_names(tokens: list[Token]) -> list[Token]:
         last = joined[-1] if joined else None
         if last and (name := _joint_name(last, token)):
             joined[-1] = Token("chemical", last.text + token.text, name)
+        elif last and _is_locant(last, token):
+            joined[-1] = Token("unknown", last.text + token.text)
         else:
             joined.append(token)
     return [token._replace(kind="unknown") if token.kind == "mme" else token for token in joined]
+
+
+def _is_locant(number: Token, name: Token) -> bool:
+    """The lexicon's "hexanediol" is not the "1,2-hexanediol" that it lacks."""
+    if number.kind != "number" or name.kind != "chemical" or chemical(name.name).polymer:
+        return False
+    return bool(_LOCANT.search(number.text)) and (name.text[0] == "-" or name.text[0].isalpha())
 
 
 def _joint_name(first: Token, second: Token) -> str | None:

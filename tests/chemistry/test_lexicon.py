@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from spreccc_core.chemistry import (
@@ -144,6 +144,7 @@ def components(draw):
 
 
 @given(st.lists(components(), max_size=6, unique_by=lambda each: each.name))
+@example([Component("MPD", 9, "% v/v", role="protein")])
 def test_a_description_parses_back(listed):
     recipe = parse_recipe(describe(listed))
     assert list(recipe.components) == listed

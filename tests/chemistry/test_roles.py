@@ -52,6 +52,7 @@ def test_roles_that_rules_infer(template, expected):
     "text",
     [
         "7 mg/mL protein, 0.1 M MES, 13% PEG 4000",
+        "13% PEG 4000, 7 mg/mL protein, 0.1 M MES",
         "15 mM Tris, 13% PEG 4000, 2 mM DTT",
         "13% PEG 4000, 22% glycerol",
         "15 mM citric acid, 85 mM Bis-Tris propane, 13% PEG 4000",
