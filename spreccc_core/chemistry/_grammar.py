@@ -146,6 +146,10 @@ class Reading:
         if not self._clause:
             return
         clause, self._clause = self._clause, []
+        if len(clause) == 2 and clause[0].kind == "amount" and clause[1].kind == "chemical":
+            self._report_stray()  # the commonest clause by far needs no more thought
+            self._mention(clause[1], clause[0])
+            return
         items = clause_items(clause)
         order = [item.kind for item in items if item.kind in _PAIRED]
         if order == ["amount"]:

@@ -36,6 +36,8 @@ def assign_roles(solutions: list[Solution]) -> tuple[list[Component], bool]:
     components: list[Component] = []
     open_places: list[int] = []
     for solution in solutions:
+        if not solution.components:
+            continue
         role = "soak" if solution.role == "transfer" else solution.role
         if role is None or (role == "reservoir" and not solution.passage.headed):
             open_places += range(len(components), len(components) + len(solution.components))

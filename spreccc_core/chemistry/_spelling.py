@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from functools import cache, lru_cache
+from functools import cache
 
 from ._data import settings
 from ._lexicon import ions
@@ -14,7 +14,6 @@ _SHORTEST_KNOWN = 6
 _ENDING = re.compile(r"(?:ate|ite|ide|ine|ane|ene|one|ose|ase|ol|al|yl)$")
 
 
-@lru_cache(maxsize=20_000)
 def corrected(word: str) -> str:
     """The known word that was meant, or the word itself if there is none or there are several."""
     if len(word) not in _LENGTHS or word in _known():

@@ -34,7 +34,7 @@ _DEGREES = r"(?:°|deg(?:rees?)?\.?|o(?=c))"
 _SCALE = rf"(?:{_DEGREES}?\ ?(?:celsius|celcius|centigrade|kelvin|c|k|f)|{_DEGREES})(?![a-z\d])"
 _DEGREE = r"\d{1,4}(?:\.\d{1,3})?"
 _MEASUREMENT = re.compile(
-    rf"""(?=[\d.pt])(?:
+    rf"""(?=[\d.]|ph|temp|t\ ?=)(?:
       (?P<ph>
         ph{_GAP}(?:[=:~(.]|of|at|was|is|range|around|about|adjusted\ to)?{_GAP}
         (?P<ph_low>{_PH}|\d{{1,2}}(?:\.\d{{1,2}})?(?=[\s,;]))(?:{_TO}(?:ph\ ?)?(?P<ph_high>{_PH}))?)
@@ -102,8 +102,7 @@ def _measurement(match: re.Match[str]) -> Token:
         case "amount":
             return _amount(text, *match.group("low", "low_unit", "high", "unit", "last"))
         case "ph":
-            low, high = match["ph_low"], match["ph_high"]
-            return Token("ph", text, "", _figure(low), _figure(high or low))
+            return _ph(text, *match.group("ph_low", "ph_high"))
         case "temperature":
             return _temperature(
                 text, "stated", *match.group("stated", "stated_high", "stated_scale")
@@ -129,6 +128,11 @@ def _amount(
         if first <= _STEEPEST_FALLING_RANGE * second and first_unit[0] == unit[0]:
             return Token("amount", text, unit, min(first, second), max(first, second))
     return Token("amount", " " + last, unit, second, second)
+
+
+@lru_cache(maxsize=1024)
+def _ph(text: str, low: str, high: str | None) -> Token:
+    return Token("ph", text, "", _figure(low), _figure(high or low))
 
 
 def _figure(written: str, scale: float = 1.0) -> float:

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import permutations, product
 
 from ._data import items, settings, table
@@ -31,6 +31,7 @@ def meanings() -> dict[str, tuple[str, str]]:
     return found
 
 
+@lru_cache(maxsize=30_000)
 def begins_a_key(start: str) -> bool:
     keys = _sorted_keys()
     place = bisect_left(keys, start)

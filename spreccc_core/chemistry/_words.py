@@ -36,6 +36,7 @@ _PEG_SIZE = re.compile(
 _SHORT_PEG = re.compile(r"\bp(?=(?:\d{1,3}00|\d\d50|\d\d?k)(?:\b|mme))", re.IGNORECASE)
 _HYDRATE = re.compile(r"(?:[23]\ ?[.,x*]?\ ?)?\d{0,2}\ ?h2[o0]\b", re.IGNORECASE)
 _LOCANT = re.compile(r"^[\s(]*[1-9](?:,\d)?$")
+_SAFE_CUT = re.compile(r"(?<=\w)(?:[,;] ?$|, (?=VAPOR|vapor|HANGING|SITTING))")
 _WELL = re.compile(r"\b[a-h](?:1[0-2]|0?[1-9])\b", re.IGNORECASE)
 _GLUED_UNITS = {"mm": 1e-3, "m": 1.0}
 _NO_PART_OF_A_NAME = ("qualifier", "basis", "link")
@@ -71,10 +72,16 @@ def plain(text: str) -> str:
 
 
 def read_words(text: str) -> tuple[Token, ...]:
-    return _remembered(text) if len(text) <= _LONGEST_REMEMBERED else _read(text)
+    if len(text) > _LONGEST_REMEMBERED:
+        return _read(text)
+    return _remembered(text)
 
 
 def _read(text: str) -> tuple[Token, ...]:
+    # No name runs into the closing comma or the next word of the PDB's appended fields, so the
+    # text on either side can be remembered apart, and is met again far more often.
+    if (cut := _SAFE_CUT.search(text, 1)) and len(text) <= _LONGEST_REMEMBERED:
+        return _remembered(text[: cut.start()]) + _remembered(text[cut.start() :])
     return tuple(_join_names(_Reader(text).tokens()))
 
 
@@ -194,10 +201,13 @@ class _Reader:
 
 
 def _atom(match: re.Match[str]) -> _Atom:
-    spelled = match[0].lower()
-    if match.lastgroup == "letters" and spelled not in meanings():
-        spelled = corrected(spelled)
-    return _Atom(match.lastgroup or "", spelled, *match.span())
+    return _Atom(match.lastgroup or "", _atom_key(match[0]), *match.span())
+
+
+@lru_cache(maxsize=20_000)
+def _atom_key(written: str) -> str:
+    spelled = written.lower()
+    return corrected(spelled) if spelled.isalpha() and spelled not in meanings() else spelled
 
 
 def _join_names(tokens: list[Token]) -> list[Token]:
