@@ -9,8 +9,7 @@ from pathlib import Path
 
 from spreccc_cli.terminal import progress_bars
 from spreccc_core.bank import Bank, Provenance
-from spreccc_core.models.catalogue import PUBLISHED_FILE
-from spreccc_core.models.published import save_variants, train_variants
+from spreccc_core.models.catalogue import train_all
 from spreccc_core.resources import shipped
 from spreccc_core.sources import read_entries
 
@@ -22,7 +21,7 @@ def main(records: Path) -> None:
         origin = Provenance(records.name, date.today(), before=date(2018, 1, 1))
         bank = Bank.build(entries, origin, progress)
         bank.own_background.save(folder / "background.json")
-        save_variants(train_variants(bank, progress=progress), folder / PUBLISHED_FILE)
+        train_all(bank, folder, progress=progress)
 
 
 if __name__ == "__main__":

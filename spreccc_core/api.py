@@ -16,6 +16,7 @@ __all__ = [
     "MODELS",
     "Workspace",
     "build",
+    "fetch",
     "load_model",
     "open_bank",
     "predict",
@@ -45,6 +46,11 @@ def build(
 ) -> Bank:
     """Make the bank in `folder` from a table or from mmCIF files."""
     return Workspace(folder).build(Path(records), before=before, progress=progress)[0]
+
+
+def fetch(folder: Folder = None, *, progress: Progress = silent) -> Bank:
+    """Download the PDB from RCSB, or what has changed in it, and make the bank in `folder`."""
+    return Workspace(folder).fetch(progress=progress)[0]
 
 
 def predict(query: str | Construct, model: Model) -> Prediction:

@@ -16,6 +16,7 @@ from spreccc_core.bank import (
 from spreccc_core.chemistry import Component, Recipe
 from spreccc_core.models import Prediction, check_level
 from spreccc_core.sequence import Refusal
+from spreccc_core.sources import Entry
 
 Json = dict[str, Any]
 _NEIGHBOUR_SCORES = ("identity", "coverage", "mash_similarity", "mash_p")
@@ -87,6 +88,23 @@ def overview_row(result: Prediction | Refusal) -> Json:
         "pH (median)": ph and round(ph.median, 1),
         "°C (mode)": temperature and round(temperature.mode),
         "Verdict": result.verdict,
+    }
+
+
+def entry_row(entry: Entry) -> Json:
+    """One of the lab's records, under headings that it can be imported by."""
+    return {
+        "id": entry.id,
+        "details": entry.text,
+        "ph": entry.ph or entry.ph_range,
+        "temp_c": entry.temp_k and round(entry.temp_k - 273.15, 2),
+        "method": entry.method,
+        "deposited": entry.dated,
+        "molecule": entry.chains[0].molecule if entry.chains else None,
+        "title": entry.title,
+        "resolution": entry.resolution,
+        "space_group": entry.space_group,
+        "sequence": ":".join(chain.sequence for chain in entry.chains),
     }
 
 

@@ -28,12 +28,14 @@ STARTER = "the starter entries"
 
 @dataclass(frozen=True)
 class Provenance:
-    """Where a bank came from. `fingerprint` tells whether its source has changed since."""
+    """Where a bank came from. The digests tell whether its inputs have changed since."""
 
     source: str
     built: date
     before: date | None = None
     fingerprint: str = ""
+    own_digest: str = ""
+    refused: int = 0  # rows or replies that never became entries
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +55,9 @@ class Bank:
     def build(
         cls, entries: Sequence[Entry], provenance: Provenance, progress: Progress = silent
     ) -> Self:
-        table, funnel = curate(entries, before=provenance.before, progress=progress)
+        table, funnel = curate(
+            entries, before=provenance.before, refused=provenance.refused, progress=progress
+        )
         if not funnel.kept:
             reasons = ", ".join(f"{count:,} {reason}" for reason, count in funnel.dropped.items())
             raise InputError(f"No entry of {provenance.source} can be used: {reasons or 'empty'}.")

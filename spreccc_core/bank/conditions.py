@@ -11,6 +11,7 @@ from spreccc_core.arrays import Flags, Floats, Integers, offsets_of, run_starts,
 from spreccc_core.bank.technique import TECHNIQUES
 from spreccc_core.bank.variables import POLYMERS, Variables, any_size, length_of
 from spreccc_core.chemistry import chemical
+from spreccc_core.errors import BankError, InputError
 
 UNDATED = np.iinfo(np.int32).max  # later than every split, so never taken for the past
 
@@ -53,7 +54,12 @@ class Conditions:
         self.chemical: Integers = names.indices.to_numpy()
         self.amount: Floats = amounts.to_numpy(zero_copy_only=False)
 
-        known = [chemical(name) for name in self.names]
+        try:
+            known = [chemical(name) for name in self.names]
+        except InputError as error:
+            raise BankError(
+                f"The lexicon has changed since the bank was built. {error} Run `spreccc rebuild`."
+            ) from error
         self._polymer = np.array([entry.polymer or "" for entry in known], dtype=str)
         self._size = np.array([entry.size or np.nan for entry in known], dtype=float)
 

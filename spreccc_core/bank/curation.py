@@ -32,13 +32,26 @@ class Funnel:
     filled: dict[str, int]
     set_aside: dict[str, int]
 
+    def steps(self) -> list[tuple[int, str]]:
+        return [
+            (self.read, "entries read"),
+            *((-count, reason) for reason, count in self.dropped.items()),
+            (self.kept, "records kept"),
+            *((count, f"of them with {what}") for what, count in self.filled.items()),
+            *((count, f"{what} set aside") for what, count in self.set_aside.items()),
+        ]
+
 
 def curate(
-    entries: Sequence[Entry], *, before: date | None = None, progress: Progress = silent
+    entries: Sequence[Entry],
+    *,
+    before: date | None = None,
+    refused: int = 0,
+    progress: Progress = silent,
 ) -> tuple[pa.Table, Funnel]:
     """Read each entry's conditions and merge exact duplicates into the earliest of them."""
     parse = cache(_parse)
-    dropped: Counter[str] = Counter()
+    dropped = Counter({"refused on reading: no protein, no condition or a bad cell": refused})
     set_aside: Counter[str] = Counter()
     rows: dict[tuple[Any, ...], dict[str, Any]] = {}
     ordered = sorted(entries, key=lambda entry: (entry.dated or date.max, entry.id))
@@ -68,7 +81,7 @@ def curate(
         "a technique": sum(row["technique"] is not None for row in kept),
         "several chains": sum(len(row["chains"]) > 1 for row in kept),
     }
-    funnel = Funnel(len(entries), dict(dropped), len(kept), filled, dict(+set_aside))
+    funnel = Funnel(len(entries) + refused, dict(+dropped), len(kept), filled, dict(+set_aside))
     return pa.Table.from_pylist(kept, schema=SCHEMA), funnel
 
 

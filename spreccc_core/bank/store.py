@@ -9,7 +9,7 @@ import re
 import shutil
 import uuid
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import asdict
 from datetime import date
 from pathlib import Path
@@ -18,13 +18,13 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
-from filelock import FileLock
 
 from spreccc_core.bank.background import Background
 from spreccc_core.bank.bank import Bank, Provenance
 from spreccc_core.bank.chains import Chains
 from spreccc_core.bank.curation import Funnel
 from spreccc_core.errors import BankError
+from spreccc_core.locking import locked
 from spreccc_core.search import MashIndex, Targets
 from spreccc_core.sources import Entry, load_entries, write_entries
 from spreccc_core.storage import read_json, write_json
@@ -67,18 +67,9 @@ class BankStore:
                     if self._pointer() == pointer:  # else a rebuild removed it while we read
                         raise
 
-    @contextmanager
-    def writing(self) -> Iterator[None]:
+    def writing(self) -> AbstractContextManager[None]:
         """Be the only writer, waiting for any other to finish."""
-        try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            with FileLock(self.folder / "spreccc-bank.lock"):
-                yield
-        except OSError as error:
-            raise BankError(
-                f"Cannot write to {self.folder}: {error.strerror or error}. "
-                "Free some space, or choose another folder with --bank."
-            ) from error
+        return locked(self.folder / _POINTER)
 
     def replace(self, bank: Bank, entries: Sequence[Entry], keep: Sequence[Path] = ()) -> None:
         """Make `bank` current, with copies of the files in `keep`. Call inside `writing`."""

@@ -7,7 +7,14 @@ from spreccc_core.bank import Bank
 from spreccc_core.errors import InputError
 from spreccc_core.models.baseline import BaselineModel
 from spreccc_core.models.interface import Model
-from spreccc_core.models.published import VARIANTS, PublishedModel, load_variants
+from spreccc_core.models.published import (
+    VARIANTS,
+    PublishedModel,
+    load_variants,
+    save_variants,
+    train_variants,
+)
+from spreccc_core.progress import Progress, silent
 from spreccc_core.resources import shipped
 from spreccc_core.search import MashProgram
 
@@ -21,6 +28,14 @@ def parameter_file(bank: Bank, name: str) -> Path:
     if bank.folder and (bank.folder / name).exists():
         return bank.folder / name
     return shipped("data", "models", name)
+
+
+def train_all(
+    bank: Bank, folder: Path, *, epochs: int = 5, seed: int = 0, progress: Progress = silent
+) -> None:
+    """Fit every model to `bank`, and write `PARAMETER_FILES` into `folder`."""
+    variants = train_variants(bank, epochs=epochs, seed=seed, progress=progress)
+    save_variants(variants, folder / PUBLISHED_FILE)
 
 
 def load_model(

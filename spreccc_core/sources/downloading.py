@@ -35,6 +35,12 @@ class DownloadReport:
     withdrawn: int
     missing: tuple[str, ...]
 
+    def __str__(self) -> str:
+        return (
+            f"RCSB lists {self.listed:,} entries: {self.fetched:,} fetched, {self.unchanged:,} "
+            f"unchanged, {len(self.missing):,} did not come back. {self.withdrawn:,} withdrawn."
+        )
+
 
 def download(
     folder: Path, *, service: Service | None = None, progress: Progress = silent

@@ -1,0 +1,30 @@
+from datetime import date
+
+import numpy as np
+
+from spreccc_core.api import Workspace, load_model, predict
+from spreccc_core.sources import read_entries
+from tests.rcsb_server import RcsbServer
+from tests.synthetic import entry, protein
+
+
+def test_a_downloaded_bank_equals_one_from_the_table_but_for_provenance(shared, real_bank):
+    """The benchmark `download` does the same for all the shared entries."""
+    from benchmarks.download import differences
+
+    entries = read_entries(shared / "pdb" / "entries.parquet").entries
+    early = [each for each in entries if each.dated < date(1999, 1, 1)]
+    with RcsbServer(shared, early) as server:
+        fetched = Workspace().fetch(service=server.service())[0]
+    rows = np.flatnonzero(real_bank.table["dated"].to_numpy() < np.datetime64("1999-01-01"))
+    assert len(rows) > 1500
+    assert differences(fetched.table, real_bank.table.take(rows)) == ["ids"]  # later duplicates
+
+
+def test_every_chain_of_a_complex_is_indexed(shared):
+    chains = protein("long", 300), protein("short", 100)
+    with RcsbServer(shared, [entry("complex", ":".join(chains))]) as server:
+        bank = Workspace().fetch(service=server.service())[0]
+    assert bank.funnel.filled["several chains"] == 1
+    assert list(bank.chains.targets) == list(chains)
+    assert len(predict(chains[0], load_model(bank)).neighbours) == 1

@@ -1,0 +1,131 @@
+"""The bank on disk, under kills, full disks, damage and rivals."""
+
+import errno
+import json
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from spreccc_core.api import Workspace, load_model, predict
+from spreccc_core.errors import BankError, InputError
+from tests.synthetic import entry, protein, write_table
+
+KILLED_BUILD = """
+import itertools, os, sys
+from pathlib import Path
+from spreccc_core.api import Workspace
+
+table, root = Path(sys.argv[1]), sys.argv[2]
+for limit in itertools.count():
+    steps = itertools.count()
+    def die(event, arguments):
+        if event in {"open", "os.rename", "os.remove", "os.mkdir", "os.rmdir", "shutil.rmtree"}:
+            if str(arguments[0]).startswith(root) and next(steps) == limit:
+                os._exit(9)
+    if not (child := os.fork()):
+        sys.addaudithook(die)
+        Workspace(root).build(table)
+        os._exit(0)
+    status = os.waitpid(child, 0)[1]
+    print(flush=True)
+    if not status or not input():
+        break
+"""
+
+
+def table_of(folder, count):
+    return write_table(folder / f"{count}.csv", [entry(n, protein(n)) for n in range(count)])
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    made = Workspace()
+    made.build(table_of(tmp_path, 2))
+    return made
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs fork")
+def test_a_kill_at_any_file_operation_leaves_a_whole_bank(workspace, tmp_path):
+    warm = f"from spreccc_core.api import *; import pandas; open_bank()\n{KILLED_BUILD}"
+    command = [sys.executable, "-c", warm, table_of(tmp_path, 3), workspace.folder]
+    sizes = []
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0
+    ) as builds:
+        for _ in builds.stdout:
+            bank = workspace.bank()
+            assert len(predict(protein(1), load_model(bank, "published")).neighbours) == 1
+            sizes.append(len(bank))
+            builds.stdin.write(b"again\n" if len(bank) == 2 else b"\n")
+    assert sizes.count(2) > 15
+    assert sizes[-1] == 3
+    workspace.rebuild()
+    assert len(list(workspace.folder.glob("spreccc-bank-*"))) == 1
+
+
+def test_a_full_disk_keeps_the_old_bank_and_leaves_nothing(workspace, tmp_path, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    before = set(workspace.folder.iterdir())
+    monkeypatch.setattr("numpy.save", full)
+    with pytest.raises(BankError, match="No space left"):
+        workspace.build(table_of(tmp_path, 3))
+    assert set(workspace.folder.iterdir()) == before
+    assert len(workspace.bank()) == 2
+
+
+def test_unusable_records_keep_the_old_bank(workspace, tmp_path):
+    (tmp_path / "bad.csv").write_text("id,sequence,ph\nx,,7\n")
+    with pytest.raises(InputError, match="row 2"):
+        workspace.build(tmp_path / "bad.csv")
+    assert len(workspace.bank()) == 2
+
+
+def test_writers_and_readers_at_once(workspace, tmp_path):
+    tables = [table_of(tmp_path, count) for count in (3, 4, 5)]
+    with ThreadPoolExecutor(3) as pool:
+        builds = [pool.submit(Workspace().build, table) for table in tables * 2]
+        while not all(build.done() for build in builds):
+            bank = workspace.bank()
+            assert len(bank) == len(bank.chains.targets) == bank.funnel.kept
+    assert [len(build.result()[0]) for build in builds] == [3, 4, 5] * 2
+
+
+def test_an_open_bank_outlives_its_replacement(workspace, tmp_path):
+    old, version = workspace.bank(), workspace.version()
+    workspace.build(table_of(tmp_path, 3))
+    assert workspace.version() != version
+    assert len(predict(protein(1), load_model(old)).neighbours) == 1
+
+
+def test_other_files_in_the_folder_are_untouched(tmp_path):
+    folder = tmp_path / "thesis"
+    names = ["records.parquet", "manifest.json", "spreccc-bank-notes/a.txt", "download/b"]
+    for name in names:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(name)
+    for count in (2, 3):
+        Workspace(folder).build(table_of(tmp_path, count))
+    assert [(folder / name).read_text() for name in names] == names
+
+
+def test_damage_to_any_file_says_what_to_do(workspace, tmp_path):
+    files = [workspace.folder / "spreccc-bank.json", *workspace.store.current().iterdir()]
+    for path in files:
+        whole = path.read_bytes()
+        path.write_bytes(whole[: len(whole) // 2])
+        with pytest.raises(BankError, match=r"damaged.*again"):
+            workspace.store.entries() if path.name == "entries.parquet" else workspace.bank()
+        path.write_bytes(whole)
+    files[0].write_text("{")
+    assert len(workspace.build(table_of(tmp_path, 3))[0]) == 3
+
+
+def test_a_newer_bank_asks_for_an_upgrade(workspace):
+    pointer = workspace.folder / "spreccc-bank.json"
+    pointer.write_text(json.dumps(json.loads(pointer.read_text()) | {"version": 99}))
+    with pytest.raises(BankError, match="Upgrade"):
+        workspace.bank()
