@@ -17,14 +17,34 @@ def build(
     ] = None,
 ) -> None:
     """Make a bank from records."""
-    from spreccc_cli.summaries import bank_summary, rejected_summary
+    from spreccc_cli.summaries import bank_summary, reading_summary
     from spreccc_core.api import Workspace
 
     with progress_bars() as progress:
-        built, rejected = Workspace(bank).build(
+        built, reading = Workspace(bank).build(
             records, before=before.date() if before else None, progress=progress
         )
-    print(*rejected_summary(rejected), *bank_summary(built), sep="\n")
+    print(*reading_summary(reading), *bank_summary(built), sep="\n")
+
+
+def fetch(bank: BankOption = None) -> None:
+    """Download the whole PDB from RCSB, or resume or update the download, and make the bank."""
+    from spreccc_cli.summaries import bank_summary, reading_summary
+    from spreccc_core.api import Workspace
+
+    with progress_bars() as progress:
+        built, report, reading = Workspace(bank).fetch(progress=progress)
+    print(report, *reading_summary(reading, most=10), *bank_summary(built), sep="\n")
+
+
+def rebuild(bank: BankOption = None) -> None:
+    """Read the bank's entries again with today's parser and lexicon. Needs no network."""
+    from spreccc_cli.summaries import bank_summary
+    from spreccc_core.api import Workspace
+
+    with progress_bars() as progress:
+        built = Workspace(bank).rebuild(progress=progress)
+    print(*bank_summary(built), sep="\n")
 
 
 def train(

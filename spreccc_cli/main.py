@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from spreccc_cli import banks, predicting
+from spreccc_cli import banks, predicting, records
 from spreccc_cli.terminal import printable
 from spreccc_core.errors import SpreccError
 
@@ -13,8 +13,17 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,  # they print local variables, and so sequences
 )
-for command in (predicting.app, predicting.predict, predicting.parse, banks.build, banks.train):
+for command in (
+    predicting.app,
+    predicting.predict,
+    predicting.parse,
+    banks.fetch,
+    banks.build,
+    banks.rebuild,
+    banks.train,
+):
     app.command()(command)
+app.add_typer(records.commands, name="records")
 
 
 def main() -> None:

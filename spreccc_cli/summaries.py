@@ -1,7 +1,8 @@
 """Results as readable text."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator
 
 from spreccc_cli.terminal import printable
 from spreccc_core.bank import Bank
@@ -9,26 +10,26 @@ from spreccc_core.chemistry import Recipe, describe
 from spreccc_core.models import Prediction
 from spreccc_core.report import Json, prediction_json
 from spreccc_core.sequence import Refusal
-from spreccc_core.sources import Rejected
+from spreccc_core.sources import Reading
 
 _SHOWN = 8
 
 
 def bank_summary(bank: Bank) -> Iterator[str]:
-    funnel, background = bank.funnel, bank.background
-    yield f"{funnel.read:>9,}  entries read from {printable(bank.provenance.source)}"
-    yield from (f"{-count:>9,}  {reason}" for reason, count in funnel.dropped.items())
-    yield f"{funnel.kept:>9,}  records kept"
-    yield from (f"{count:>9,}    with {what}" for what, count in funnel.filled.items())
-    yield from (f"{count:>9,}  {what} set aside" for what, count in funnel.set_aside.items())
+    yield printable(f"The bank of {bank.provenance.source}:")
+    yield from (f"{count:>9,}  {step}" for count, step in bank.funnel.steps())
     yield f"{bank.outliers():>9,}  outlying concentrations count for presence only"
-    yield f"{len(background.variables.chemicals):>9,}  chemicals modelled"
+    yield f"{len(bank.background.variables.chemicals):>9,}  chemicals modelled"
     if bank.borrows_background:
         yield "The bank is small, so it uses the shipped PDB-wide averages."
 
 
-def rejected_summary(rejected: Sequence[Rejected]) -> Iterator[str]:
-    return (printable(f"Refused {row.where}: {row.cause}") for row in rejected)
+def reading_summary(reading: Reading, most: int | None = None) -> Iterator[str]:
+    yield from map(printable, reading.notes)
+    yield from (printable(f"Refused {row}") for row in reading.rejected[:most])
+    if most and len(reading.rejected) > most:
+        causes = Counter(row.cause for row in reading.rejected[most:])
+        yield from (printable(f"Refused {n:,} more: {cause}") for cause, n in causes.most_common())
 
 
 def recipe_summary(recipe: Recipe) -> str:

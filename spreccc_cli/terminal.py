@@ -54,6 +54,8 @@ def progress_bars() -> Iterator[Progress]:
     tasks: dict[str, progress.TaskID] = {}
 
     def report(stage: str, done: int, total: int) -> None:
+        if not done:  # a job that is refused at once prints only its refusal
+            return
         if stage not in tasks:
             bars.start()
             tasks[stage] = bars.add_task(stage)

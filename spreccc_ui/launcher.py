@@ -11,6 +11,13 @@ from spreccc_core.workspace import BANK_VARIABLE
 LOOPBACK = "127.0.0.1"
 
 
+def serves_network() -> bool:
+    """Whether strangers can reach the app, however it was started. Then nothing can be saved."""
+    from streamlit import get_option
+
+    return get_option("server.address") not in (LOOPBACK, "localhost", "::1")
+
+
 def check_port(port: int) -> None:
     try:
         socket.create_server((LOOPBACK, port)).close()

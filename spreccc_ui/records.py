@@ -32,6 +32,7 @@ def record_row(record: Record, scores: Json) -> Json:
         "Reservoir (machine parse)": reservoir_text(record),
         "Source text": record.text,
         "Text by": "CSIRO's parser" if record.curated else "the lab" if record.own else "depositor",
+        "Chains": len(record.chains),
         "Technique": ", ".join(filter(None, [record.technique, record.drop_type])),
     }
 

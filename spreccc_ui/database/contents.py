@@ -1,0 +1,98 @@
+"""What the bank holds."""
+
+import numpy as np
+import plotly.graph_objects as go
+import streamlit as st
+
+from spreccc_core.bank import STARTER, Background, Bank
+from spreccc_core.bank.browsing import commonest_unrecognised, find_records, records_by_year
+from spreccc_ui.density_figures import axis_title
+from spreccc_ui.records import RECORD_COLUMNS, record_row
+from spreccc_ui.session import remembered
+from spreccc_ui.text import literal
+from spreccc_ui.theme import BLUE, RED, draw, figure
+
+_MOST_FOUND = 1000
+
+
+def show_source(bank: Bank) -> None:
+    origin = bank.provenance
+    own = int(bank.table["own"].to_numpy().sum())
+    st.markdown(
+        f"**{len(bank):,} records** from {literal(origin.source)}, read on {origin.built}"
+        + (f", dated before {origin.before}" if origin.before else "")
+        + (f"; {own:,} of them the lab's own." if own else ".")
+    )
+    if origin.source == STARTER:
+        st.warning("These are only the starter entries. Download the PDB to get real precedents.")
+
+
+def show_contents(bank: Bank) -> None:
+    left, right = st.columns(2)
+    with left:
+        st.subheader("Curation", anchor=False)
+        steps = [{"Entries": count, "Step": step} for count, step in bank.funnel.steps()]
+        st.dataframe(steps, column_config={"Entries": st.column_config.NumberColumn(format="%,d")})
+    with right:
+        st.subheader("Records by year", anchor=False)
+        years = records_by_year(bank)
+        bars = {
+            "type": "bar",
+            "x": list(years),
+            "y": list(years.values()),
+            "marker": {"color": BLUE},
+        }
+        draw(figure([bars], "Year of deposition", "Records", 380), "years")
+
+    st.subheader("Chemicals", anchor=False)
+    if bank.borrows_background:
+        st.caption("This bank is small, so predictions use these shipped, PDB-wide figures.")
+    background = bank.background
+    chemicals = background.variables.chemicals
+    left, right = st.columns(2)
+    shares = {"Chemical": chemicals, "In reservoirs": 100 * background.presence[: len(chemicals)]}
+    percent = {"In reservoirs": st.column_config.NumberColumn(format="%.2f%%")}
+    left.dataframe(shares, column_config=percent)
+    with right:
+        if name := st.selectbox("Concentrations of", chemicals):
+            _show_histogram(background, name)
+
+    st.subheader("Commonest words that were not understood", anchor=False)
+    words = remembered("unrecognised", bank, lambda: commonest_unrecognised(bank))
+    st.dataframe(
+        [{"Words": word, "Records": count} for word, count in words], width=520, height=248
+    )
+
+
+def _show_histogram(background: Background, name: str) -> None:
+    tally, kept = background.tallies[name], background.trimmed[name]
+    if not len(tally):
+        st.caption("No record gives an amount that can be converted.")
+        return
+    cut = kept.values[-1]
+    edges = np.linspace(0, min(tally.values[-1], 3 * cut), 51)
+    chart: go.Figure = figure([], axis_title(name), "Records", barmode="stack", bargap=0.05)
+    inside = np.isin(tally.values, kept.values)
+    for label, chosen, colour in (("kept", inside, BLUE), ("outliers", ~inside, RED)):
+        shown = np.minimum(tally.values[chosen], edges[-1])
+        counts, _ = np.histogram(shown, edges, weights=tally.weights[chosen])
+        chart.add_bar(x=(edges[1:] + edges[:-1]) / 2, y=counts, name=label, marker_color=colour)
+    chart.add_vline(cut, line={"color": RED, "dash": "dash"})
+    draw(chart, "histogram")
+    st.caption(
+        f"The outlier rule keeps {kept.values[0]:g} to {cut:g} and cuts "
+        f"{tally.total - kept.total:,.0f} of {tally.total:,.0f} amounts. The last bar holds all "
+        "larger ones."
+    )
+
+
+def show_search(bank: Bank) -> None:
+    text = st.text_input("Id, protein name or chemical", placeholder="1E10, lysozyme, PEG 3350")
+    if not text.strip():
+        return
+    rows = find_records(bank, text)
+    shown = f"; the newest {_MOST_FOUND:,} are shown" if len(rows) > _MOST_FOUND else ""
+    st.caption(f"{len(rows):,} records{shown}.")
+    if len(rows):
+        table = [record_row(record, {}) for record in bank.records(rows[:_MOST_FOUND])]
+        st.dataframe(table, column_config=RECORD_COLUMNS, placeholder="")

@@ -1,0 +1,52 @@
+from playwright.sync_api import expect
+
+from spreccc_core.api import Workspace
+from tests.browser import paste, serving, settle, visit
+from tests.rcsb_server import RcsbServer
+from tests.synthetic import PEG, SALT, entry, protein, write_table
+
+
+def test_download_outlives_its_tab_and_own_records_join_it(browser, shared, data_folder, tmp_path):
+    public = [entry(n, protein(n)) for n in range(3)]
+    with RcsbServer(shared, public) as rcsb, serving(data_folder, **rcsb.environment) as address:
+        page = visit(browser, f"{address}/Database")
+        page.get_by_role("button", name="Download or update the PDB").click()
+        expect(page.get_by_role("button", name="Rebuild")).to_be_disabled()
+        page.close()
+
+        page = visit(browser, f"{address}/Database")
+        expect(page.get_by_text("3 records", exact=True)).to_be_visible()
+        page.get_by_role("tab", name="The lab's own records").click()
+        ours = write_table(tmp_path / "ours.csv", [entry("ours", protein("ours"), SALT)])
+        page.locator("input[type=file]").set_input_files(ours)
+        expect(page.get_by_text("ours.csv")).to_be_visible()
+        settle(page)
+        page.get_by_role("button", name="Import").click()
+        expect(page.get_by_text("1 of them the lab's own")).to_be_visible()
+
+        page.get_by_role("link", name="Predict").click()
+        paste(page, protein("ours"))
+        expect(page.get_by_role("heading", name="Similar proteins")).to_be_visible()
+        settle(page)
+
+
+def test_search_and_parser(open_page, tmp_path):
+    entries = [entry("1", protein(1), PEG), entry("2", protein(2), SALT)]
+    Workspace().build(write_table(tmp_path / "t.csv", entries))
+    app = open_page("Database")
+    for text, found in (("NaCl", [SALT]), ("SYNTHETIC-1", [PEG])):
+        app.text_input[0].set_value(text).run()
+        assert app.tabs[1].dataframe[0].value["Source text"].tolist() == found
+    app.text_area[0].set_value("0.1 M HEPES pH 7, 5 mM unobtainium").run()
+    assert app.tabs[3].dataframe[0].value["name"].tolist() == ["HEPES"]
+    assert "unobtainium" in app.tabs[3].markdown[0].value
+    assert "Incomplete" in app.tabs[3].warning[0].value
+
+
+def test_a_damaged_bank_leaves_the_remedy_in_reach(open_page, tmp_path):
+    workspace = Workspace()
+    workspace.build(write_table(tmp_path / "t.csv", [entry("1", protein(1))]))
+    (workspace.store.current() / "records.parquet").write_bytes(b"")
+    app = open_page("Database")
+    assert "damaged" in app.error[0].value
+    assert "Rebuild" in [button.label for button in app.button]
