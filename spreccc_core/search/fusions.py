@@ -1,0 +1,208 @@
+"""Fusion partners: the well-behaved proteins that carry a target into a crystal.
+
+A partner is nearly identical to its consensus, so exact words find it. Runs of matches are joined
+by their place in the chain alone, which allows gaps, deletions and circular permutation.
+"""
+
+import tomllib
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+from spreccc_core.resources import shipped
+
+LEAST_PASSENGER = 30  # Anything shorter is a signal peptide, or rides in the partner's own lattice.
+
+_WORD = 5
+_GATE_STRIDE = 3
+_LEAST_GATE_WORDS = 4
+_LEAST_RUN = 7
+_DROP_OFF = 4
+_LONGEST_BREAK = 25
+_LEAST_PIECE = 20
+_LEAST_IDENTITY = 0.8
+_LEAST_COVERAGE = 0.6
+
+
+@dataclass(frozen=True)
+class Partner:
+    """A fusion partner at `[start, end)` of a chain."""
+
+    name: str
+    start: int
+    end: int
+
+
+class _Run(NamedTuple):
+    """An ungapped match: chain position `at` pairs with consensus position `at - shift`."""
+
+    start: int
+    end: int
+    shift: int
+    matches: int
+
+
+class _Copy(NamedTuple):
+    """A partner, and how many residues of its consensus went unmatched at either end."""
+
+    partner: Partner
+    missing_before: int
+    missing_after: int
+
+
+def find_partners(masked: str) -> tuple[Partner, ...]:
+    """The partners to set aside in a tag-masked chain, in order and without overlap.
+
+    A partner with no passenger is itself the target, and is not reported. Of different partners
+    fused only to each other the last is the target, since carriers go at the N terminus.
+    """
+    found = [copy for name in _suspects(masked) for copy in _copies(masked, name)]
+    copies = _without_overlap(found)
+    partners = tuple(copy.partner for copy in copies)
+    if not copies or _longest_passenger(masked, copies) >= LEAST_PASSENGER:
+        return partners
+    return tuple(partner for partner in partners if partner.name != partners[-1].name)
+
+
+@cache
+def partner_sequences() -> dict[str, str]:
+    """Each partner's consensus, by name."""
+    text = shipped("data", "partners.fasta").read_text(encoding="utf-8")
+    records = (block.splitlines() for block in text.split(">")[1:])
+    return {header.partition(" | ")[0]: "".join(lines) for header, *lines in records}
+
+
+@cache
+def _natural_flanks() -> dict[str, list[str]]:
+    rules = tomllib.loads(shipped("data", "partners.toml").read_text(encoding="utf-8"))
+    return {name: rule.get("natural", []) for name, rule in rules.items()}
+
+
+@cache
+def _positions(name: str) -> dict[str, int]:
+    consensus = partner_sequences()[name]
+    words = (consensus[at : at + _WORD] for at in range(len(consensus) - _WORD + 1))
+    return {word: at for at, word in enumerate(words) if "X" not in word}
+
+
+@cache
+def _owners() -> dict[str, list[str]]:
+    owners = defaultdict(list)
+    for name in partner_sequences():
+        for word in _positions(name):
+            owners[word].append(name)
+    return dict(owners)
+
+
+def _suspects(masked: str) -> list[str]:
+    owners = _owners()
+    sampled = [masked[at : at + _WORD] for at in range(0, len(masked), _GATE_STRIDE)]
+    shared = owners.keys() & sampled
+    if len(shared) < _LEAST_GATE_WORDS:
+        return []
+    counts = Counter(name for word in shared for name in owners[word])
+    return sorted(
+        name
+        for name, count in counts.items()
+        if count >= _LEAST_GATE_WORDS
+        and not any(flank in masked for flank in _natural_flanks()[name])
+    )
+
+
+def _copies(masked: str, name: str) -> Iterator[_Copy]:
+    """Whole copies of a partner, or the pieces of one that a passenger was inserted into."""
+    length = len(partner_sequences()[name])
+    pieces = [piece for piece in _pieces(_runs(masked, name)) if _is_close(masked, piece)]
+    covered = set().union(*(_consensus_positions(run) for piece in pieces for run in piece))
+    if len(covered) < _LEAST_COVERAGE * length:
+        return
+    first, last = min(covered), max(covered) + 1
+    for piece in pieces:
+        head, tail = piece[0], piece[-1]
+        yield _Copy(
+            Partner(name, head.start, tail.end),
+            first if head.start - head.shift == first else 0,
+            length - last if tail.end - tail.shift == last else 0,
+        )
+
+
+def _runs(masked: str, name: str) -> Iterator[_Run]:
+    consensus, positions = partner_sequences()[name], _positions(name)
+    reached = 0
+    for at in range(len(masked)):
+        if at < reached or (position := positions.get(masked[at : at + _WORD])) is None:
+            continue
+        shift = at - position
+        leftwards = range(at - 1, max(reached, shift) - 1, -1)
+        rightwards = range(at, min(len(masked), shift + len(consensus)))
+        start = at - _extension(masked, consensus, shift, leftwards)
+        end = at + _extension(masked, consensus, shift, rightwards)
+        matches = sum(masked[place] == consensus[place - shift] for place in range(start, end))
+        if matches >= _LEAST_RUN:
+            yield _Run(start, end, shift, matches)
+            reached = end
+
+
+def _extension(masked: str, consensus: str, shift: int, places: range) -> int:
+    """How many of `places` to take for the best excess of matches over mismatches."""
+    score = best = taken = 0
+    for count, place in enumerate(places, 1):
+        if masked[place] == "X":
+            continue
+        score += 1 if masked[place] == consensus[place - shift] else -1
+        if score > best:
+            best, taken = score, count
+        elif score < best - _DROP_OFF:
+            break
+    return taken
+
+
+def _pieces(runs: Iterator[_Run]) -> Iterator[list[_Run]]:
+    """Group neighbouring runs. A run that repeats part of the consensus begins another copy."""
+    piece: list[_Run] = []
+    covered: set[int] = set()
+    for run in runs:
+        positions = _consensus_positions(run)
+        repeats = 2 * len(covered.intersection(positions)) > len(positions)
+        if piece and (repeats or run.start - piece[-1].end > _LONGEST_BREAK):
+            yield piece
+            piece, covered = [], set()
+        piece.append(run)
+        covered.update(positions)
+    if piece:
+        yield piece
+
+
+def _consensus_positions(run: _Run) -> range:
+    return range(run.start - run.shift, run.end - run.shift)
+
+
+def _is_close(masked: str, piece: Sequence[_Run]) -> bool:
+    matches = sum(run.matches for run in piece)
+    known = _known(masked, piece[0].start, piece[-1].end)
+    return matches >= max(_LEAST_PIECE, _LEAST_IDENTITY * known)
+
+
+def _without_overlap(copies: Sequence[_Copy]) -> list[_Copy]:
+    kept: list[_Copy] = []
+    for copy in sorted(copies, key=lambda copy: (copy.partner.start, -copy.partner.end)):
+        name, start, end = copy.partner.name, copy.partner.start, copy.partner.end
+        start = max(start, kept[-1].partner.end) if kept else start
+        if end - start >= _LEAST_PIECE:
+            kept.append(copy._replace(partner=Partner(name, start, end)))
+    return kept
+
+
+def _longest_passenger(masked: str, copies: Sequence[_Copy]) -> int:
+    """Residues in the longest stretch outside the partners, less what may be their diverged ends."""
+    longest = start = owed = 0
+    for partner, missing_before, missing_after in copies:
+        longest = max(longest, _known(masked, start, partner.start) - owed - missing_before)
+        start, owed = partner.end, missing_after
+    return max(longest, _known(masked, start, len(masked)) - owed)
+
+
+def _known(masked: str, start: int, end: int) -> int:
+    return end - start - masked.count("X", start, end)
