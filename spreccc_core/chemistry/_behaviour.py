@@ -1,5 +1,7 @@
 """What a component does in its recipe, which depends on its amount and pH."""
 
+from collections.abc import Sequence
+
 from ._component import Component
 from ._data import rules
 from ._lexicon import Chemical, chemical
@@ -14,6 +16,17 @@ def is_precipitant(component: Component) -> bool:
         return substance.kind == "precipitant" or substance.name in limits["without_amount"]
     least = limits["named"].get(substance.name) or limits.get(f"{substance.kind}, {substance.unit}")
     return least is not None and amount >= least
+
+
+def is_whole(components: Sequence[Component]) -> bool:
+    """Whether a solution can grow crystals: it has a precipitant, or is a known low-salt one."""
+    if any(map(is_precipitant, components)):
+        return True
+    for component in components:
+        rule = rules()["low_salt"].get(component.name)
+        if rule and (usual_amount(component) or 0.0) >= rule["from"]:
+            return "beside" not in rule or any(each.name in rule["beside"] for each in components)
+    return False
 
 
 def is_buffer(component: Component) -> bool:

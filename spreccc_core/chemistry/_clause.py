@@ -29,20 +29,39 @@ def clause_items(clause: list[Token]) -> list[Token]:
                 items.insert(1, token)  # "0.1 M pH 7 HEPES"
             case "amount" | "chemical" | "ph" | "unknown" | "each":
                 items.append(token)
+            case "number" if _is_between_names(before, token, after):
+                items.append(token._replace(kind="amount", name=""))
             case "number" if before.kind == "chemical":
                 items.append(token)
             case "number" if after.kind == "chemical" and before.kind in ("edge", "ph"):
                 items.append(token._replace(kind="amount", name=""))  # its unit was left out
+            case "number" if before.kind in ("amount", "edge") and _stands_alone(token, after):
+                items.append(token._replace(kind="maybe_ph"))  # "acetate 0.1 M 4.6"
             case "substance" if awaits_name:
                 items.append(token)
             case "number" if awaits_name and before.kind == "word" and _is_attached(token):
                 items.append(Token("unknown", before.text + token.text))  # a code, as in "AT-12"
             case "basis":
                 _qualify_percent(items, token)
-            case "word" if before.kind == "amount" and after.kind in ("edge", "ph"):
+            case "word" if _is_beside_amount(before, after):
                 if name := settings("words.toml")["after_amount"].get(token.text.strip()):
                     items.append(Token("chemical", token.text, name))
     return items
+
+
+def _is_between_names(before: Token, number: Token, after: Token) -> bool:
+    """As in "PEG 3350 0.2 NaCl": too small for a pH or a size, so an amount with no unit."""
+    return before.kind == after.kind == "chemical" and 0 < number.low < 1
+
+
+def _stands_alone(number: Token, after: Token) -> bool:
+    return "." in number.text and after.kind in ("edge", "amount", "chemical")
+
+
+def _is_beside_amount(before: Token, after: Token) -> bool:
+    if before.kind == "amount":
+        return after.kind in ("edge", "ph", "amount")
+    return before.kind == "edge" and after.kind == "amount" and after.name == "M" and after.low >= 1
 
 
 def _with_unknown_names_joined(clause: list[Token]) -> list[Token]:

@@ -25,6 +25,7 @@ class Mention:
     name: Token
     amount: Token | None = None
     ph: float | None = None
+    instead: bool = False  # "or" stands between it and the chemical before
 
 
 @dataclass(slots=True)
@@ -36,6 +37,8 @@ class Passage:
     headed: bool = False  # its role word has a colon after it
     dissolved: bool = False  # "in" comes before its first component
     adjoins: bool = False  # its role word ends the clause of the component before it
+    another: bool = False  # a label such as "form 2" starts it
+    mixed: bool = False  # "mixed with" or the like ends it
     mentions: list[Mention] = field(default_factory=list)
     phs: list[float] = field(default_factory=list)  # those that are no buffer's own
     temperatures: list[Token] = field(default_factory=list)
@@ -55,6 +58,7 @@ class Reading:
         self._last: Mention | None = None  # what a pH or an amount after a comma can belong to
         self._shared: Token | None = None  # the amount before "each"
         self._stray: Token | None = None  # an amount that a comma cut off from its name
+        self._after_or = False
         for place in range(1, len(tokens) + 1):
             self._step(place)
         self._end_clause()
@@ -72,8 +76,13 @@ class Reading:
                 self._clause.append(token)
         elif kind == "link":
             self._end_clause()
+            self._after_or &= self._tokens[place - 1].kind == "alternative"
             if not passage.mentions and token.text.lower().endswith((" in", "containing")):
                 passage.dissolved = True
+        elif kind == "alternative":
+            self._or(place)
+        elif kind == "another" or (kind == "seed" and self._tokens[place + 1].kind == "colon"):
+            self._another("reservoir" if "condition" in token.text.lower() else None)
         elif kind == "amount" and self._is_of_protein(place):
             self.protein_mg_ml = self.protein_mg_ml or token
             self._role_word("protein", place)
@@ -95,15 +104,37 @@ class Reading:
                 self._open(None, passage.sentence)
             elif passage.role == "protein":
                 passage.role = None
+            elif passage.role is None and passage.mentions and kind == "mix":
+                passage.mixed = True
+                self._open(None, passage.sentence)
         else:
             self._clause.append(token)
+
+    def _or(self, place: int) -> None:
+        self._end_clause()
+        before, after = self._tokens[place - 1], self._tokens[place + 1]
+        if before.kind == "stop":
+            self._another(None)
+        elif self._last and self._last.name.kind == "chemical" and before.kind != "word":
+            if after.name == "size" and chemical(self._last.name.name).polymer:
+                self.unrecognised.append(f"or {after.text}")  # "PEG 6K or 20K"
+            else:
+                self._after_or = True
+
+    def _another(self, role: str | None) -> None:
+        self._end_clause()
+        passage = self.passages[-1]
+        if passage.role not in _AFTER_GROWTH or passage.mentions:
+            self._open(role, passage.sentence)
+            self.passages[-1].another = True
 
     def _clause_has_names(self) -> bool:
         return any(token.kind == "chemical" for token in self._clause[-6:])
 
     def _is_of_protein(self, place: int) -> bool:
-        before, after = self._tokens[place - 1], self._tokens[place + 1]
-        follows_name = before.kind == "chemical" and self._tokens[place - 2].kind != "amount"
+        name = place - 2 if self._tokens[place - 1].kind == "colon" else place - 1
+        before, after = self._tokens[name], self._tokens[place + 1]
+        follows_name = before.kind == "chemical" and self._tokens[name - 1].kind != "amount"
         return after.kind != "chemical" and not follows_name
 
     def _role_word(self, role: str, place: int) -> None:
@@ -111,7 +142,11 @@ class Reading:
             self._clause.pop()  # the protein's own molarity
         adjoins = self._clause_has_names()
         if self._clause and self._clause[-1].kind == "amount" and not adjoins:
-            self.unrecognised.append(self._clause.pop().text + self._tokens[place].text)
+            share = self._clause.pop()
+            # A cryo solution's "80% reservoir" names nothing new.
+            reused = role == "reservoir" and self.passages[-1].role in _AFTER_GROWTH
+            if not (reused and share.name.startswith("%")):
+                self.unrecognised.append(share.text + self._tokens[place].text)
         self._end_clause()
         passage = self.passages[-1]
         if passage.role in _AFTER_GROWTH:
@@ -129,6 +164,7 @@ class Reading:
         self._report_stray()
         self.passages.append(Passage(role, sentence))
         self._last = self._shared = None
+        self._after_or = False
 
     def _ph(self, place: int) -> None:
         token = self._tokens[place]
@@ -187,9 +223,11 @@ class Reading:
         named = False
         for item in items:
             if item.kind == "amount":
-                if waiting or amounts_follow:
-                    self._place_after_name(waiting or item)
-                waiting = None if amounts_follow else item
+                if waiting:
+                    self._place_after_name(waiting)
+                waiting = item
+                if amounts_follow and self._last and self._last.amount is None:
+                    self._last.amount, waiting = item, None
             elif item.kind in _PAIRED:
                 self._mention(item, waiting)
                 waiting, named = None, True
@@ -199,6 +237,8 @@ class Reading:
                 self._shared = waiting or (self._last.amount if self._last else None)
             elif item.kind == "number":
                 self._number_after_name(item)
+            elif item.kind == "maybe_ph":
+                self._take_as_ph(item)
         if waiting:
             self._place_after_name(waiting)
 
@@ -209,7 +249,8 @@ class Reading:
                 return
         if amount and amount is not self._shared:
             self._shared = None
-        self._last = Mention(name, amount or self._shared)
+        self._last = Mention(name, amount or self._shared, instead=self._after_or)
+        self._after_or = False
         self.passages[-1].mentions.append(self._last)
 
     def _place_after_name(self, amount: Token) -> None:
@@ -232,7 +273,13 @@ class Reading:
         last = self._last
         if last is None or last.name.kind != "chemical":
             return
-        if last.ph is None and buffers_at(chemical(last.name.name), number.middle):
-            last.ph = number.middle
-        else:
+        if not self._take_as_ph(number):
             self.unrecognised.append(last.name.text + number.text)
+
+    def _take_as_ph(self, number: Token) -> bool:
+        last = self._last
+        if last is None or last.name.kind != "chemical" or last.ph is not None:
+            return False
+        if buffers_at(chemical(last.name.name), number.middle):
+            last.ph = number.middle
+        return last.ph is not None

@@ -4,11 +4,13 @@ from functools import lru_cache
 
 from spreccc_core.errors import InputError
 
+from ._alternatives import first_choice, set_aside_later_conditions
 from ._behaviour import is_precipitant
 from ._component import Component
 from ._data import rules
 from ._drop import read_drop
 from ._grammar import Passage, Reading
+from ._groups import fold_premixes
 from ._lexicon import Chemical, chemical
 from ._recipe import Recipe
 from ._roles import Solution, assign_roles
@@ -35,6 +37,7 @@ def parse_recipe(text: str) -> Recipe:
     tokens = tokenise(text)
     reading = Reading(tokens)
     solutions = [_solution(passage, reading) for passage in reading.passages]
+    reading.unrecognised += set_aside_later_conditions(solutions)
     components, roles_inferred = assign_roles(solutions)
     growth = [each.passage for each in solutions if each.role in (None, "reservoir")]
     temperature_c = _temperature(growth, reading)
@@ -52,7 +55,7 @@ def parse_recipe(text: str) -> Recipe:
 
 
 def _solution(passage: Passage, reading: Reading) -> Solution:
-    components = []
+    runs: list[list[Component]] = [[]]
     for mention in passage.mentions:
         name, amount = mention.name, mention.amount
         if name.kind != "chemical":
@@ -61,8 +64,16 @@ def _solution(passage: Passage, reading: Reading) -> Solution:
         component = _component(name.name, amount, mention.ph)
         if amount and component.amount is None:
             reading.implausible.append(f"{amount.text.strip()} {name.name}")
+        if mention.instead:
+            runs.append([])
         if amount is None or amount.high > 0:
-            components.append(component)
+            runs[-1].append(component)
+    components = runs[0]
+    if len(runs) > 1:
+        components, others = first_choice(runs)
+        reading.unrecognised += others
+    if len(components) > 2 and any(each.amount is None for each in components):
+        components = fold_premixes(components)
     return Solution(passage, passage.role, components)
 
 

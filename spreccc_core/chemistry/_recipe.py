@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ._behaviour import is_precipitant
+from ._behaviour import is_whole
 from ._component import Component
 from ._units import usual_amount
 
@@ -52,8 +52,8 @@ class Recipe:
 
     @property
     def complete(self) -> bool:
-        """Whether the reservoir holds a precipitant."""
-        return any(map(is_precipitant, self.reservoir))
+        """Whether the reservoir holds a precipitant, or is a known low-salt condition."""
+        return is_whole(self.reservoir)
 
 
 def _strength(component: Component) -> tuple[float, bool]:

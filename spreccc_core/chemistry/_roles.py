@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from ._behaviour import is_buffer, is_precipitant
+from ._behaviour import is_buffer, is_precipitant, is_whole
 from ._component import Component
 from ._data import rules
 from ._grammar import Passage
@@ -28,7 +28,7 @@ class Solution:
 
 def assign_roles(solutions: list[Solution]) -> tuple[list[Component], bool]:
     """Every component with its role, and whether a rule had to infer one."""
-    if any(solution.role for solution in solutions):
+    if any(solution.role or solution.passage.mixed for solution in solutions):
         solutions = _follow_trailing_words(solutions)
         solutions = _find_reservoir(solutions)
         _mark_protein_before_reservoir(solutions)
@@ -79,9 +79,13 @@ def _find_reservoir(solutions: list[Solution]) -> list[Solution]:
         return solutions
     for place, solution in enumerate(solutions):
         trusted = named and solution.passage.headed
-        if solution.role == "protein" and solution.precipitates and not trusted:
+        if solution.role == "protein" and is_whole(solution.components) and not trusted:
             marked = solution.passage.headed or solution.passage.dissolved
             end = _end_of_protein_buffer(solution.components) if marked else 0
+            if not solution.precipitates:  # a low-salt batch, in which the protein is dissolved
+                if any(each.components for each in growth):
+                    continue
+                end = 0
             kept = Solution(Passage("protein", 0), "protein", solution.components[:end])
             solution.role, solution.components = None, solution.components[end:]
             return [*solutions[:place], kept, *solutions[place:]]
@@ -109,14 +113,32 @@ def _end_of_protein_buffer(components: list[Component]) -> int:
 
 
 def _mark_protein_before_reservoir(solutions: list[Solution]) -> None:
-    """Whatever is listed before a named reservoir, and precipitates nothing, is the protein's."""
+    """Whatever is listed before a named reservoir, and precipitates nothing, is the protein's.
+
+    So is what is mixed with the precipitant. Neither holds for what is as strong as a screen.
+    """
     for place, solution in enumerate(solutions):
         if solution.role in _GROWTH and solution.precipitates:
-            if solution.role == "reservoir":
-                for earlier in solutions[:place]:
-                    if earlier.role is None and earlier.components:
-                        earlier.role = "protein"
+            buffered = any(map(is_buffer, solution.components))
+            for earlier in solutions[:place]:
+                apart = solution.role == "reservoir" or earlier.passage.mixed
+                unnamed = earlier.role is None and earlier.components
+                if apart and unnamed and not _is_screen_strength(earlier.components, buffered):
+                    earlier.role = "protein"
             return
+
+
+def _is_screen_strength(components: list[Component], other_buffer: bool) -> bool:
+    limits = rules()["protein_solution"]
+    for component in components:
+        molar = (component.amount or 0.0) if component.unit == "M" else 0.0
+        if is_buffer(component):
+            alone = len(components) == 1 and molar == limits["buffer_up_to"]
+            if not other_buffer and (alone or molar > limits["buffer_up_to"]):
+                return True
+        elif molar > limits["others_up_to"] and component.name not in limits["salts"]:
+            return True
+    return False
 
 
 def _rejoin_interrupted_list(solutions: list[Solution]) -> None:

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from ._lexicon import chemical
+from ._groups import read_group
 from ._token import Token, tidy
 from ._words import plain, read_words
 
@@ -59,7 +59,11 @@ _MEASUREMENT = re.compile(
     )))""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
-_TO_CLOSING_BRACKET = re.compile(r"(?:(?!pH|PH)[^()\[\]]|\([^()]{0,20}\)){0,400}[)\]]")
+_GROUP = re.compile(
+    r"""(?P<lead>[^()\[\],;%]{0,50}) [(\[] (?![pP][hH][^a-zA-Z]{1,8}\))
+        (?P<inside>(?:[^()\[\]]|\([^()]{0,20}\)){7,400}) [)\]]""",
+    re.VERBOSE,
+)
 _LETTER_FOR_ZERO = re.compile(r"[oO](?<!\w.)(?=[.,]\d)")
 _MOLAR_SCALES = {"mil": 1e-3, "micro": 1e-6, "nano": 1e-9, "mm": 1e-3, "um": 1e-6, "nm": 1e-9}
 _MASS_SCALES = {"ug/ml": 1e-3, "mg/l": 1e-3, "ug/l": 1e-6, "g/ml": 1e3, "mg/ul": 1e3, "g/ul": 1e6}
@@ -72,28 +76,32 @@ _STEEPEST_FALLING_RANGE = 3
 def tokenise(text: str) -> list[Token]:
     text = plain(text).replace("REMARK 280", "")  # left in from the PDB's older file format
     text = _LETTER_FOR_ZERO.sub("0", text)
+    return _tokens(text, groups="(" in text or "[" in text)
+
+
+def _tokens(text: str, *, groups: bool = False) -> list[Token]:
     tokens: list[Token] = []
     position = 0
     while match := _MEASUREMENT.search(text, position):
         token = _measurement(match)
-        between = text[position : match.end() - len(token.text.lstrip())]
-        tokens += read_words(between)
+        tokens += read_words(text[position : match.end() - len(token.text.lstrip())])
         position = match.end()
-        # The stock solution spelled out in brackets after a premix is not more of the recipe.
-        opens = between.endswith(("(", "[")) and token.kind == "amount" and _follows_premix(tokens)
-        if opens and (contents := _TO_CLOSING_BRACKET.match(text, position)):
-            position = contents.end()
-        else:
-            tokens.append(token)
+        brackets = groups and token.kind == "amount" and _GROUP.match(text, position)
+        # In "MPD 9% (...)" the amount has its name already.
+        if brackets and (brackets["lead"].strip() or not _ends_in_bare_name(tokens)):
+            group = read_group(token, _tokens(brackets["lead"]), _tokens(brackets["inside"]))
+            if group is not None:
+                tokens += group
+                position = brackets.end()
+                continue
+        tokens.append(token)
     tokens += read_words(text[position:])
     return tokens
 
 
-def _follows_premix(tokens: list[Token]) -> bool:
-    for token in reversed(tokens[-4:]):
-        if token.kind not in ("qualifier", "ph"):
-            return token.kind == "chemical" and chemical(token.name).premix
-    return False
+def _ends_in_bare_name(tokens: list[Token]) -> bool:
+    kinds = [token.kind for token in tokens[-2:]]
+    return kinds[-1:] == ["chemical"] and kinds[0] != "amount"
 
 
 def _measurement(match: re.Match[str]) -> Token:

@@ -28,7 +28,7 @@ _ATOM = re.compile(
 )
 _NUMBER = re.compile(r"(\d{1,9}(?:[.,]\d{1,9})?)(?:-(\d{1,9}(?:\.\d{1,9})?))?(?!\d)")
 _PEG_SIZE = re.compile(
-    r"""(?: (?P<thousands>\d{1,2}(?:[.,]\d{1,2})?)\ ?k(?:da?)?(?!(?!mme|mono|peg)[a-z])
+    r"""(?: (?P<thousands>\d{1,2}(?:[.,]\d{1,2})?)(?!\ k[-/]na)\ ?k(?:da?)?(?!(?!mme|mono|peg)[a-z])
           | (?P<whole>\d{1,2}[,.']\d{3}|\d{1,2},?\ (?:000|350|500)|\d{3,6})
             (?!\d)(?:k\b|\ ?da\b)? )""",
     re.VERBOSE | re.IGNORECASE,
@@ -40,6 +40,7 @@ _SAFE_CUT = re.compile(r"(?<=\w)(?:[,;] ?$|, (?=VAPOR|vapor|HANGING|SITTING))")
 _WELL = re.compile(r"\b[a-h](?:1[0-2]|0?[1-9])\b", re.IGNORECASE)
 _GLUED_UNITS = {"mm": 1e-3, "m": 1.0}
 _NO_PART_OF_A_NAME = ("qualifier", "basis", "link")
+_CATIONS_BEFORE_A_COMMA = ("na", "k", "sodium", "potassium", "ammonium", "magnesium")
 _POLYMERS = {"peg": "PEG", "peg_mme": "PEG MME"}
 _LONGEST_REMEMBERED = 200  # characters
 _LONGEST_PHRASE = 24  # atoms
@@ -152,7 +153,7 @@ class _Reader:
         if atom.kind == "letters":
             return atom.key in ("d", "l", "dl", "base") or atom.key.endswith("hydrate")
         if atom.key == ",":
-            return spelled[-1].isdigit() or spelled in ("na", "k")
+            return spelled[-1].isdigit() or spelled in _CATIONS_BEFORE_A_COMMA
         return atom.key in ("-", ":") or (atom.key == "." and len(spelled) <= 4)
 
     def _letters(self, atom: _Atom) -> Token:
@@ -240,6 +241,8 @@ def _joint_name(first: Token, second: Token) -> str | None:
         return f"{second.name} {first.low:.0f}"
     if first.kind == "mme" and second.name == "size":
         return f"PEG MME {second.low:.0f}"
+    if first.kind == "mme" and second.kind == "chemical" and chemical(second.name).polymer:
+        return f"PEG MME {chemical(second.name).size or ''}".rstrip()
     if first.kind == "unknown" and second.kind == "chemical":  # as in "potassium ADP"
         counter_ion = key(first.text) in map(key, settings("words.toml")["counter_ion_before"])
         return second.name if counter_ion and not chemical(second.name).ions else None

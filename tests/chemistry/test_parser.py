@@ -235,6 +235,10 @@ def steps(text):
         "1:1 molar ",
         "5 mM ",
         "Tris: ",
+        "9% MPD or ",
+        "9% (MPD, KCl) ",
+        "9% (",
+        "form 2: 9% MPD mixed ",
     ],
 )
 def test_work_is_linear_in_length(piece):
