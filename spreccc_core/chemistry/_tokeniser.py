@@ -25,13 +25,13 @@ _PERCENT = r"(?:%|per\ ?cent)"
 _UNIT = rf"""(?:
     {_PERCENT}(?:{_GAP}(?:of\ )?[(\[]?\ ?{_BASIS}(?:\ ?[)\]])?)?
   | (?<!\d{{3}})(?<!\d{{3}}\s)(?<!\s\s)[(\[]?{_BASIS}[)\]]?(?:{_GAP}%)?    # not after a PEG's size
-  | (?:mgs?|ug|g)\ ?(?:/|per)\ ?(?:ml|ul|l)\b | mg[\ .]?ml(?:\ ?-1)?
+  | (?:mgs?|ug|g)(?:\ protein)?\ ?(?:/|per)\ ?(?:ml|ul|l)\b | mg[\ .]?ml(?:\ ?-1)?
   | (?:mill?i|micro|nano|m|u|n)?-?(?:molar|mol(?:e|es)?(?:/l)?|m)(?![a-z])
   | (?:milli|micro)\ m\b
 )"""
 _PH = rf"(?:\d{{1,2}}\.\ ?\d{{1,3}}|\d{{1,2}},\d{{1,2}}(?![.\d])|\d{{1,3}})(?!\.?\d|{_GAP}{_UNIT})"
 _DEGREES = r"(?:°|deg(?:rees?)?\.?|o(?=c))"
-_SCALE = rf"(?:{_DEGREES}?\ ?(?:celsius|celcius|centigrade|kelvin|c|k|f)|{_DEGREES})(?![a-z\d])"
+_SCALE = rf"(?:{_DEGREES}?\ ?(?:celsius|celcius|centigrade|kelvin|c|kk?|f)|{_DEGREES})(?![a-z\d])"
 _DEGREE = r"\d{1,4}(?:\.\d{1,3})?"
 _MEASUREMENT = re.compile(
     rf"""(?=[\d.]|ph|temp|t\ ?=)(?:
@@ -41,7 +41,7 @@ _MEASUREMENT = re.compile(
     | (?P<temperature>
         \b(?:temperature|temp\.?|t(?=\ ?=)){_GAP}(?:[=:]|of|was)?{_GAP}
         (?P<stated>-?{_DEGREE})(?:{_TO}(?P<stated_high>{_DEGREE}))?
-        (?:{_GAP}(?P<stated_scale>{_SCALE}))?)
+        (?:(?:\.(?=k))?{_GAP}(?P<stated_scale>{_SCALE}))?)
     | (?<!\d)(?:
         (?P<amount>
           (?!(?<=[a-z])\d{{1,5}}\s)         # the digit that ends a formula is no amount
@@ -152,7 +152,7 @@ def _figure(written: str, scale: float = 1.0) -> float:
 @lru_cache(maxsize=1024)
 def _unit(written: str) -> tuple[str, float]:
     """The unit, and the factor that takes a written figure to it."""
-    unit = re.sub(r"[\s()\[\].%-]|per ?cent|of", "", written.lower())
+    unit = re.sub(r"[\s()\[\].%-]|per ?cent|of|protein", "", written.lower())
     unit = re.sub(r"per|[:\\]", "/", unit)
     if not unit:
         return "%", 1.0

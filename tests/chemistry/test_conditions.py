@@ -123,6 +123,9 @@ def test_low_salt_conditions(text, complete):
         ("2 mM UDP-glucose", "2 mM UDP-glucose"),
         ("1.25 K-Na-tartrate", "1.25 potassium sodium tartrate"),
         ("0.3 M sodium, chloride", "0.3 M sodium chloride"),
+        ("0.3 M D,L-malic acid", "0.3 M sodium malate"),
+        ("9% MPD, temperature 290.K", "9% v/v MPD"),
+        ("9% MPD, 7 mg protein/ml", "9% v/v MPD"),
         ("DTT = 3 g/L", "3 mg/mL DTT"),
         ("70 mM halogens: NaF, NaBr, NaI", "0.07 M Morpheus halogens"),
         (
