@@ -17,6 +17,7 @@ from spreccc_core.chemistry import Component, Recipe, find_chemical, parse_recip
 
 LABELS = Path(__file__).with_name("parser_labels.csv")
 LABELLED_TEXTS = 200
+LAST_SPENT = "0fb1ab24a354"
 PLAIN = re.compile(r"(\d+\.?\d*)\s*(mm|m|%)\s*(?:\(?[wv]/v\)?)?\s*(.+?)(?=,\s|;|\n|\sph|\sand|$)")
 
 
@@ -62,10 +63,14 @@ def wholly_recognised(texts: Iterable[str]) -> str:
 
 
 def texts_to_label(texts: Iterable[str]) -> list[str]:
-    """The sample for precision: texts with chemistry, in the order of their hashes."""
+    """The sample for precision: texts with chemistry, in the order of their hashes.
+
+    The first ones are passed over, because faults found in them have shaped the parser.
+    """
     distinct = {digest(text): text for text in texts}
     ordered = (distinct[name] for name in sorted(distinct))
-    return [text for text in ordered if parse_recipe(text).components][:LABELLED_TEXTS]
+    fresh = (text for text in ordered if digest(text)[:12] > LAST_SPENT)
+    return [text for text in fresh if parse_recipe(text).components][:LABELLED_TEXTS]
 
 
 def report_precision(texts: Iterable[str]) -> None:
