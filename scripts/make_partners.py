@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
+from statistics import median
 
 from Bio.Align import PairwiseAligner
 
@@ -18,9 +19,17 @@ from spreccc_core.sequence import mask
 from spreccc_core.sources import read_entries
 
 _BEFORE = date(2018, 1, 1)
-_WORD = 6
 _LEAST_IDENTITY = 0.85
 _LEAST_AGREEMENT = 0.6
+_PANEL = 25
+_ALIGNER = PairwiseAligner(
+    mode="local",
+    match_score=2,
+    mismatch_score=-2,
+    open_gap_score=-8,
+    extend_gap_score=-1,
+    wildcard="X",
+)
 
 
 def carriers_of(seed: str, sequences: Sequence[str]) -> list[str]:
@@ -31,7 +40,7 @@ def carriers_of(seed: str, sequences: Sequence[str]) -> list[str]:
 
 def consensus(seed: str, carriers: Sequence[str]) -> tuple[str, int]:
     """The stretch that most carriers share, and how many of them voted on it."""
-    centre = _most_typical([carrier for carrier in carriers if seed in carrier], carriers)
+    centre = _most_typical(seed, carriers)
     rows = [row for carrier in carriers if (row := _aligned(carrier, centre))]
     votes = [Counter(row[at] for row in rows if at in row) for at in range(len(centre))]
     winners = [column.most_common(1)[0] if column else ("X", 0) for column in votes]
@@ -43,25 +52,20 @@ def consensus(seed: str, carriers: Sequence[str]) -> tuple[str, int]:
     return "".join(letter for letter, _ in winners[start:end]), len(rows)
 
 
-def _most_typical(candidates: Sequence[str], carriers: Sequence[str]) -> str:
-    counts = Counter(word for carrier in carriers for word in _words(carrier))
-    common = {word for word, count in counts.items() if count >= _LEAST_AGREEMENT * len(carriers)}
-    return max(candidates, key=lambda candidate: (len(_words(candidate) & common), len(candidate)))
-
-
-def _words(sequence: str) -> set[str]:
-    return {sequence[at : at + _WORD] for at in range(len(sequence) - _WORD + 1)}
+def _most_typical(seed: str, carriers: Sequence[str]) -> str:
+    """The carrier of a single copy that the others match best: complete, and not permuted."""
+    panel = carriers[:: 1 + len(carriers) // _PANEL]
+    return max(
+        (carrier for carrier in carriers if carrier.count(seed) == 1),
+        key=lambda candidate: median(_ALIGNER.score(candidate, other) for other in panel),
+    )
 
 
 def _aligned(carrier: str, centre: str) -> dict[int, str]:
     """The carrier's residue at each position of the centre; nothing for a mere homologue."""
-    aligner = PairwiseAligner(
-        mode="local", match_score=2, mismatch_score=-2, open_gap_score=-8, extend_gap_score=-1
-    )
-    aligner.wildcard = "X"
     row = {
         int(at): carrier[other]
-        for at, other in aligner.align(centre, carrier)[0].indices.T
+        for at, other in _ALIGNER.align(centre, carrier)[0].indices.T
         if at >= 0 and other >= 0 and carrier[other] != "X"
     }
     same = sum(centre[at] == letter for at, letter in row.items())
@@ -74,7 +78,7 @@ def main(records: Path) -> None:
     lines = []
     for name, rule in tomllib.loads(shipped("data", "partners.toml").read_text("utf-8")).items():
         carriers = sorted(set(map(mask, carriers_of(rule["seed"], sequences))))
-        if not any(rule["seed"] in carrier for carrier in carriers):
+        if not any(carrier.count(rule["seed"]) == 1 for carrier in carriers):
             sys.exit(f"No entry dated before {_BEFORE} holds the seed of {name}.")
         residues, voters = consensus(rule["seed"], carriers)
         lines += [f">{name} | consensus of {voters} sequences", *textwrap.wrap(residues, 80)]

@@ -5,7 +5,7 @@ from functools import cache
 
 import pyopal
 
-# Germline-like V and J regions, a family each. The X run stands for the third loop.
+# Germline-like V and J regions, model-written, a family each. The X run stands for the third loop.
 _FRAMEWORKS = {
     "heavy 1": "QVQLVQSGAEVKKPGASVKVSCKASGYTFTSYYMHWVRQAPGQGLEWMGIINPSGGSTSYAQKFQGRVTMTRDTSTSTVY"
     "MELSSLRSEDTAVYYCARXXXXXXFDYWGQGTLVTVSS",
@@ -36,7 +36,7 @@ _FRAMEWORKS = {
     "mouse lambda": "QAVVTQESALTTSPGETVTLTCRSSTGAVTTSNYANWVQEKPDHLFTGLIGGTNNRAPGVPARFSGSLIGDKAAL"
     "TITGAQTEDEAIYFCALWYSNHWVFGGGTKLTVL",
 }
-_LEAST_SCORE = 215
+_LEAST_SCORE = 200  # T-cell receptors, the nearest relatives, reach about 155.
 
 # The core tryptophan with the tyrosine corner or the J region after it. No cysteine is asked for:
 # some sequences of observed residues lack those in disulfides.
@@ -44,6 +44,9 @@ _CORE = re.compile(
     r"W(?=.{30,70}?D.[AGS].Y|[VIFYLA].[QKEH].{30,70}?(?:Y[YF]C|D...Y[YF]|[WF]G.G[TI])"
     r"|[VIFY][RKQ][QK].{50,105}?[WF]G.G)"
 )
+# The corner alone finds a domain whose tryptophan is mutated or unobserved.
+_CORNER = re.compile("D.[AG].Y[YF]C")
+_CORE_TO_CORNER = 50
 _BEFORE_CORE, _AFTER_CORE = 45, 105
 _ODD_LETTER = re.compile("[^ACDEFGHIKLMNPQRSTVWY]")
 
@@ -54,7 +57,8 @@ def is_antibody(masked: str) -> bool:
 
 
 def _cores(masked: str) -> list[int]:
-    return [core.start() for core in _CORE.finditer(masked)]
+    cores = [core.start() for core in _CORE.finditer(masked)]
+    return cores + [max(0, corner.start() - _CORE_TO_CORNER) for corner in _CORNER.finditer(masked)]
 
 
 def _framework_score(masked: str, core: int) -> int:

@@ -9,7 +9,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 from spreccc_core.resources import shipped
 
@@ -19,6 +20,7 @@ _WORD = 5
 _GATE_STRIDE = 3
 _LEAST_GATE_WORDS = 4
 _LEAST_RUN = 7
+_ABUTTING = 2
 _DROP_OFF = 4
 _LONGEST_BREAK = 25
 _LEAST_PIECE = 20
@@ -45,7 +47,7 @@ class _Run(NamedTuple):
 
 
 class _Copy(NamedTuple):
-    """A partner, and how many residues of its consensus went unmatched at either end."""
+    """A partner, and how many residues of its consensus went unmatched on either side."""
 
     partner: Partner
     missing_before: int
@@ -75,9 +77,8 @@ def partner_sequences() -> dict[str, str]:
 
 
 @cache
-def _natural_flanks() -> dict[str, list[str]]:
-    rules = tomllib.loads(shipped("data", "partners.toml").read_text(encoding="utf-8"))
-    return {name: rule.get("natural", []) for name, rule in rules.items()}
+def _rules() -> dict[str, dict[str, Any]]:
+    return tomllib.loads(shipped("data", "partners.toml").read_text(encoding="utf-8"))
 
 
 @cache
@@ -107,25 +108,35 @@ def _suspects(masked: str) -> list[str]:
         name
         for name, count in counts.items()
         if count >= _LEAST_GATE_WORDS
-        and not any(flank in masked for flank in _natural_flanks()[name])
+        and not any(flank in masked for flank in _rules()[name].get("natural", ()))
     )
 
 
 def _copies(masked: str, name: str) -> Iterator[_Copy]:
     """Whole copies of a partner, or the pieces of one that a passenger was inserted into."""
     length = len(partner_sequences()[name])
-    pieces = [piece for piece in _pieces(_runs(masked, name)) if _is_close(masked, piece)]
+    identity = _rules()[name].get("identity", _LEAST_IDENTITY)
+    runs = _without_strays(list(_runs(masked, name)))
+    pieces = [piece for piece in _pieces(runs) if _is_close(masked, piece, identity)]
     covered = set().union(*(_consensus_positions(run) for piece in pieces for run in piece))
     if len(covered) < _LEAST_COVERAGE * length:
         return
-    first, last = min(covered), max(covered) + 1
+    unmatched = set(range(length)) - covered
     for piece in pieces:
         head, tail = piece[0], piece[-1]
         yield _Copy(
             Partner(name, head.start, tail.end),
-            first if head.start - head.shift == first else 0,
-            length - last if tail.end - tail.shift == last else 0,
+            _stretch(unmatched, head.start - head.shift - 1, -1),
+            _stretch(unmatched, tail.end - tail.shift, 1),
         )
+
+
+def _stretch(positions: set[int], start: int, step: int) -> int:
+    """How many of `positions` follow each other from `start`."""
+    length = 0
+    while start + step * length in positions:
+        length += 1
+    return length
 
 
 def _runs(masked: str, name: str) -> Iterator[_Run]:
@@ -140,9 +151,16 @@ def _runs(masked: str, name: str) -> Iterator[_Run]:
         start = at - _extension(masked, consensus, shift, leftwards)
         end = at + _extension(masked, consensus, shift, rightwards)
         matches = sum(masked[place] == consensus[place - shift] for place in range(start, end))
-        if matches >= _LEAST_RUN:
-            yield _Run(start, end, shift, matches)
-            reached = end
+        yield _Run(start, end, shift, matches)
+        reached = end
+
+
+def _without_strays(runs: Sequence[_Run]) -> Iterator[_Run]:
+    """A short run may be chance, unless it abuts another, as it does across unobserved residues."""
+    for index, run in enumerate(runs):
+        neighbours = pairwise(runs[max(0, index - 1) : index + 2])
+        if run.matches >= _LEAST_RUN or any(b.start - a.end <= _ABUTTING for a, b in neighbours):
+            yield run
 
 
 def _extension(masked: str, consensus: str, shift: int, places: range) -> int:
@@ -179,10 +197,10 @@ def _consensus_positions(run: _Run) -> range:
     return range(run.start - run.shift, run.end - run.shift)
 
 
-def _is_close(masked: str, piece: Sequence[_Run]) -> bool:
+def _is_close(masked: str, piece: Sequence[_Run], identity: float) -> bool:
     matches = sum(run.matches for run in piece)
     known = _known(masked, piece[0].start, piece[-1].end)
-    return matches >= max(_LEAST_PIECE, _LEAST_IDENTITY * known)
+    return matches >= max(_LEAST_PIECE, identity * known)
 
 
 def _without_overlap(copies: Sequence[_Copy]) -> list[_Copy]:
@@ -196,7 +214,7 @@ def _without_overlap(copies: Sequence[_Copy]) -> list[_Copy]:
 
 
 def _longest_passenger(masked: str, copies: Sequence[_Copy]) -> int:
-    """Residues in the longest stretch outside the partners, less what may be their diverged ends."""
+    """The longest stretch outside the partners, less what may be their own diverged residues."""
     longest = start = owed = 0
     for partner, missing_before, missing_after in copies:
         longest = max(longest, _known(masked, start, partner.start) - owed - missing_before)

@@ -1,33 +1,131 @@
-"""Transmembrane helices, by hydropathy."""
+"""Membrane proteins from sequence alone: helices by hydropathy, beta barrels by composition."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 
-_WINDOW = 19
-_LEAST_SPACING = 21
-
-# Apparent free energy of insertion by the translocon, kcal/mol, after Hessa et al. (2005).
-_INSERTION_COST = {
-    "I": -0.60, "L": -0.55, "F": -0.32, "V": -0.31, "C": -0.13, "M": -0.10, "A": 0.11,
-    "W": 0.30, "T": 0.52, "Y": 0.68, "G": 0.74, "S": 0.84, "N": 2.05, "H": 2.06,
-    "P": 2.23, "Q": 2.36, "R": 2.58, "E": 2.68, "K": 2.71, "D": 3.49,
+# Half of Kyte and Doolittle's hydropathy, less 0.8 of the translocon's insertion energy in
+# kcal/mol (Hessa et al. 2005), in hundredths. The second is harder on charged residues.
+_HYDROPATHY = {
+    "I": 273, "L": 234, "V": 235, "F": 166, "C": 135, "M": 103, "A": 81,
+    "W": -69, "T": -77, "G": -79, "S": -107, "Y": -119, "P": -258, "H": -325,
+    "N": -339, "Q": -364, "E": -389, "K": -412, "R": -431, "D": -454,
 }  # fmt: skip
-_COSTS = np.full(256, 150)
-_COSTS[[ord(letter) for letter in _INSERTION_COST]] = [
-    round(100 * cost) for cost in _INSERTION_COST.values()
-]
-_HELIX = 800
+_SCALE = np.full(256, -150)
+_SCALE[[ord(letter) for letter in _HYDROPATHY]] = list(_HYDROPATHY.values())
+
+_WINDOW = 19
+_LEAST_SPACING = 22
+# Mean hydropathy of a window: among other helices, as evidence, and on its own.
+_POSSIBLE, _LIKELY, _CERTAIN = 15, 50, 115
+_LATEST_SIGNAL_START = 20
+_BUNDLE_SPAN = 400
+_LEAST_BUNDLE = 85
+_LEAST_BESIDE_SIGNAL = 40
+_LONGEST_SINGLE_PASS = 100
+_LEAST_MATURE_LENGTH = 30
+
+_LEAST_BARREL_LENGTH = 130
+_LEAST_BARREL_INDEX = 27
+_BARREL_WEIGHTS = {**dict.fromkeys("DFGNRWY", 1), **dict.fromkeys("EIPV", -1), "C": -3}
+# Every other side chain of a barrel's strand faces lipid, and an aromatic one ends it.
+_STRAND = re.compile("(?=(?:[LVIAFYG][^P]){4}[YFW])")
+_STRAND_WEIGHT = 3
+# The last strand is the signal that the barrel assembly machinery reads.
+_LAST_STRAND = re.compile("[LVIAFYGMWT][^P][LVIAFYGMT][^P][LVIAFYMW][^P][YFVLIHWMA][^P][FW]")
+_LONGEST_TAIL = 25
+
+
+class _Helix(NamedTuple):
+    start: int
+    hydropathy: float
 
 
 def membrane_helices(sequence: str) -> tuple[tuple[int, int], ...]:
-    letters = np.frombuffer(sequence.upper().encode("ascii", "replace"), np.uint8)
-    totals = np.concatenate(([0], _COSTS[letters].cumsum()))
-    costs = totals[_WINDOW:] - totals[:-_WINDOW]
-    starts: list[int] = []
-    for start in np.flatnonzero(costs <= _HELIX).tolist():
-        if not starts or start - starts[-1] >= _LEAST_SPACING:
-            starts.append(start)
-    return tuple((start, start + _WINDOW) for start in starts)
+    """Likely transmembrane helices as `[start, end)`, in order.
+
+    A doubtful helix counts only in a bundle of them. A lone signal peptide does not count.
+    """
+    helices = _candidates(sequence, _LIKELY)
+    if _is_bundle(helices):
+        helices = _candidates(sequence, _POSSIBLE)
+    else:
+        helices = [helix for helix in helices if _is_anchor(helix, len(sequence))]
+    return tuple((helix.start, helix.start + _WINDOW) for helix in helices)
 
 
 def is_membrane_protein(sequence: str) -> bool:
-    return len(membrane_helices(sequence)) >= 3
+    """Whether a chain is a helical bundle, little more than one helix, or a beta barrel.
+
+    A large domain on a single anchor is not: it is nearly always crystallized without it.
+    """
+    helices = _candidates(sequence, _LIKELY)
+    single_pass = len(sequence) <= _LONGEST_SINGLE_PASS and any(
+        _is_anchor(helix, len(sequence)) for helix in helices
+    )
+    return single_pass or _is_bundle(helices) or _is_barrel(sequence)
+
+
+def resembles_barrel(sequence: str) -> bool:
+    """Whether a chain is composed like an outer-membrane barrel. So are some soluble sandwiches."""
+    residues = sequence.upper().replace("X", "")
+    if len(residues) < _LEAST_BARREL_LENGTH:
+        return False
+    counts = Counter(residues)
+    index = sum(weight * counts[letter] for letter, weight in _BARREL_WEIGHTS.items())
+    index += _STRAND_WEIGHT * len(_STRAND.findall(residues))
+    return 100 * index >= _LEAST_BARREL_INDEX * len(residues)
+
+
+def _is_barrel(sequence: str) -> bool:
+    tail = sequence[-_LONGEST_TAIL:].upper()
+    return bool(_LAST_STRAND.search(tail)) and resembles_barrel(sequence)
+
+
+def _candidates(sequence: str, least: int) -> list[_Helix]:
+    """Windows of at least this hydropathy, the best of each overlapping set, in order."""
+    letters = np.frombuffer(f" {sequence}".upper().encode("ascii", "replace"), np.uint8)
+    totals = _SCALE.take(letters[: len(sequence) + 1]).cumsum()
+    sums = totals[_WINDOW:] - totals[:-_WINDOW]
+    (starts,) = (sums >= least * _WINDOW).nonzero()
+    if not len(starts):
+        return []
+    taken = np.zeros(len(sums), dtype=bool)
+    helices = []
+    for start in starts[np.argsort(-sums[starts], kind="stable")].tolist():
+        if not taken[start]:
+            helices.append(_Helix(start, int(sums[start]) / _WINDOW))
+            taken[max(0, start - _LEAST_SPACING + 1) : start + _LEAST_SPACING] = True
+    return sorted(helices)
+
+
+def _is_bundle(helices: list[_Helix]) -> bool:
+    """Whether helices close together carry more evidence than a soluble core gives by chance."""
+    if len(helices) < 2:
+        return False
+    starts = [helix.start for helix in helices]
+    # One helix, however greasy, is an anchor and no bundle.
+    excesses = [min(helix.hydropathy, _CERTAIN) - _LIKELY for helix in helices]
+    if starts[0] <= _LATEST_SIGNAL_START and not _follows_closely(starts, excesses):
+        excesses[0] = 0
+    totals = [0, *accumulate(excesses)]
+    return any(
+        totals[bisect_left(starts, start + _BUNDLE_SPAN)] - totals[first] >= _LEAST_BUNDLE
+        for first, start in enumerate(starts)
+    )
+
+
+def _follows_closely(starts: list[int], excesses: list[float]) -> bool:
+    """Whether the first helix has company. A signal peptide is followed by a soluble domain."""
+    near = bisect_left(starts, starts[0] + _LONGEST_SINGLE_PASS)
+    return sum(excesses[1:near]) >= _LEAST_BESIDE_SIGNAL
+
+
+def _is_anchor(helix: _Helix, length: int) -> bool:
+    mature = length - helix.start - _WINDOW
+    could_be_signal = helix.start <= _LATEST_SIGNAL_START and mature >= _LEAST_MATURE_LENGTH
+    return helix.hydropathy >= _CERTAIN and not could_be_signal
