@@ -49,7 +49,7 @@ def _sync_folder(folder: Path) -> None:
 
 def write_json(path: Path, kind: str, version: int, payload: Any) -> None:
     """Save `payload` atomically, stamped with its kind and the version of its format."""
-    text = json.dumps({"kind": kind, "version": version, "payload": payload}, indent=1)
+    text = json.dumps({"kind": kind, "version": version, "payload": payload}, separators=(",", ":"))
     with replacing(path) as temporary:
         temporary.write_text(text + "\n", encoding="utf-8")
 

@@ -4,7 +4,9 @@ from spreccc_core.bank.background import Background
 from spreccc_core.bank.bank import STARTER, Bank, Provenance
 from spreccc_core.bank.conditions import Outcomes, day_number
 from spreccc_core.bank.curation import Funnel
+from spreccc_core.bank.recipes import NO_RECIPE, recipe_key
 from spreccc_core.bank.records import Record
+from spreccc_core.bank.samples import SAMPLES
 from spreccc_core.bank.store import BankStore
 from spreccc_core.bank.tally import Tally
 from spreccc_core.bank.technique import TECHNIQUES
@@ -19,8 +21,10 @@ from spreccc_core.bank.variables import (
 )
 
 __all__ = [
+    "NO_RECIPE",
     "PH",
     "POLYMERS",
+    "SAMPLES",
     "STARTER",
     "TECHNIQUES",
     "TEMPERATURE",
@@ -36,5 +40,6 @@ __all__ = [
     "any_size",
     "day_number",
     "length_of",
+    "recipe_key",
     "unit_of",
 ]

@@ -1,21 +1,21 @@
 """What a bank says before any sequence is seen."""
 
-from dataclasses import dataclass
-from functools import cache, cached_property
+from dataclasses import astuple, dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 
-from spreccc_core.arrays import Floats
+from spreccc_core.arrays import Floats, Integers
 from spreccc_core.bank.conditions import Outcomes
+from spreccc_core.bank.recipes import PopularRecipe, recipe_key
 from spreccc_core.bank.tally import Tally
 from spreccc_core.bank.technique import TECHNIQUES
 from spreccc_core.bank.variables import Variables
-from spreccc_core.resources import shipped
+from spreccc_core.chemistry import Component
 from spreccc_core.storage import read_json, write_json
 
-MODELLED_CHEMICALS = 100
 _FORMAT = ("background", 1)
 
 
@@ -27,10 +27,12 @@ class Background:
     presence: Floats
     technique: Floats
     tallies: dict[str, Tally]
+    recipes: list[PopularRecipe]
 
     @classmethod
-    def of(cls, outcomes: Outcomes, variables: Variables, weights: Floats | None = None) -> Self:
-        weights = np.ones(len(outcomes.values)) if weights is None else weights
+    def of(
+        cls, outcomes: Outcomes, variables: Variables, weights: Floats, recipes: list[PopularRecipe]
+    ) -> Self:
         named = outcomes.technique >= 0
         techniques = np.bincount(outcomes.technique[named], weights[named], len(TECHNIQUES))
         return cls(
@@ -41,7 +43,25 @@ class Background:
                 name: Tally.of(column, weights)
                 for name, column in zip(variables.continuous, outcomes.values.T, strict=True)
             },
+            recipes,
         )
+
+    @cached_property
+    def recipe_keys(self) -> Integers:
+        return np.array([recipe_key(recipe.components) for recipe in self.recipes], dtype=np.int64)
+
+    @cached_property
+    def recipe_shares(self) -> Floats:
+        return np.array([recipe.share for recipe in self.recipes])
+
+    @cached_property
+    def recipe_chemicals(self) -> Floats:
+        """A row a recipe, with a 1 for each modelled chemical in it."""
+        held = np.zeros((len(self.recipes), len(self.variables.chemicals)))
+        for row, recipe in enumerate(self.recipes):
+            names = {component.name for component in recipe.components}
+            held[row, [self.variables.column[n] for n in names & self.variables.column.keys()]] = 1
+        return held
 
     @cached_property
     def trimmed(self) -> dict[str, Tally]:
@@ -73,6 +93,10 @@ class Background:
                 name: [tally.values.tolist(), [float(f"{w:.6g}") for w in tally.weights]]
                 for name, tally in self.tallies.items()
             },
+            "recipes": [
+                [[astuple(component) for component in recipe.components], recipe.ph, recipe.share]
+                for recipe in self.recipes
+            ],
         }
         write_json(path, *_FORMAT, saved)
 
@@ -84,10 +108,8 @@ class Background:
             np.array(saved["presence"]),
             np.array([saved["technique"][name] for name in TECHNIQUES]),
             {name: Tally(*np.array(pair, dtype=float)) for name, pair in saved["tallies"].items()},
+            [
+                PopularRecipe(tuple(Component(*fields) for fields in components), ph, share)
+                for components, ph, share in saved["recipes"]
+            ],
         )
-
-
-@cache
-def shipped_background() -> Background:
-    """The PDB-wide background, for banks too small to have their own."""
-    return Background.load(shipped("data", "models", "background.json"))

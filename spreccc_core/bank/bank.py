@@ -12,14 +12,21 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from spreccc_core.arrays import Integers
-from spreccc_core.bank.background import MODELLED_CHEMICALS, Background, shipped_background
+from spreccc_core.bank.background import Background
+from spreccc_core.bank.backgrounds import (
+    MODELLED_CHEMICALS,
+    PLAIN,
+    Backgrounds,
+    make_backgrounds,
+    shipped_backgrounds,
+)
 from spreccc_core.bank.chains import Chains
 from spreccc_core.bank.conditions import Conditions, Outcomes
 from spreccc_core.bank.curation import Funnel, curate
-from spreccc_core.bank.records import RECORD_COLUMNS, Record
+from spreccc_core.bank.records import Record, records_of
 from spreccc_core.errors import InputError
 from spreccc_core.progress import Progress, silent
-from spreccc_core.search import MashIndex
+from spreccc_core.search import MashIndex, SeedIndex
 from spreccc_core.sources import Entry
 
 LEAST_RECORDS_FOR_BACKGROUND = 5000
@@ -45,7 +52,9 @@ class Bank:
     table: pa.Table
     chains: Chains
     mash: MashIndex
-    own_background: Background
+    passengers: Chains
+    seeds: SeedIndex
+    own_backgrounds: Backgrounds
     funnel: Funnel
     provenance: Provenance
     folder: Path | None = None
@@ -69,15 +78,16 @@ class Bank:
     ) -> Self:
         stage = "Indexing sequences"
         progress(stage, 0, 3)
-        chains = Chains.of(table)
+        chains = Chains.masked(table)
         progress(stage, 1, 3)
-        mash = MashIndex.of(chains.targets)
+        passengers = chains.passengers()
+        mash, seeds = MashIndex.of(chains.targets), SeedIndex.of(passengers.targets)
         progress(stage, 2, 3)
         conditions = Conditions(table)
         variables = conditions.commonest(MODELLED_CHEMICALS)
-        background = Background.of(conditions.outcomes(variables), variables)
+        backgrounds = make_backgrounds(table, conditions, variables)
         progress(stage, 3, 3)
-        return cls(table, chains, mash, background, funnel, provenance)
+        return cls(table, chains, mash, passengers, seeds, backgrounds, funnel, provenance)
 
     def __len__(self) -> int:
         return self.table.num_rows
@@ -88,12 +98,21 @@ class Bank:
         return len(self) < LEAST_RECORDS_FOR_BACKGROUND and not self.self_contained
 
     @property
+    def backgrounds(self) -> Backgrounds:
+        """By sample type, weighted towards recent practice; and the `PLAIN` one."""
+        return shipped_backgrounds() if self.borrows_background else self.own_backgrounds
+
+    @property
     def background(self) -> Background:
-        return shipped_background() if self.borrows_background else self.own_background
+        return self.backgrounds[PLAIN]
 
     @cached_property
     def conditions(self) -> Conditions:
         return Conditions(self.table)
+
+    @cached_property
+    def ids(self) -> np.ndarray:
+        return self.table["id"].to_numpy()
 
     def outcomes(self, rows: Integers | None = None) -> Outcomes:
         return self.conditions.outcomes(self.background.variables, rows)
@@ -105,11 +124,10 @@ class Bank:
         return int(cut[:, : len(self.background.variables.chemicals)].sum())
 
     def records(self, rows: Integers | Sequence[int]) -> list[Record]:
-        chosen = self.table.select(RECORD_COLUMNS).take(np.asarray(rows, dtype=int))
-        return [Record.from_row(row) for row in chosen.to_pylist()]
+        return records_of(self.table, rows)
 
     def column(self, name: str, rows: Integers) -> list:
-        return self.table[name].take(rows).to_pylist()
+        return self.table[name].take(np.asarray(rows, dtype=int)).to_pylist()
 
     def rows_with_id(self, entry_id: str) -> Integers:
         """The records of an id, whatever its case, and also if it was merged into a duplicate."""

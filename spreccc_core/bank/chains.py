@@ -1,14 +1,15 @@
 """Which records hold which distinct sequences."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 import pyarrow as pa
 
 from spreccc_core.arrays import Flags, Integers, offsets_of, spans
-from spreccc_core.search import Targets
+from spreccc_core.search import LONGEST_TRACED, Passenger, Targets
 from spreccc_core.sequence import mask
 
 
@@ -23,28 +24,45 @@ class Holders:
 
 @dataclass(frozen=True)
 class Chains:
-    """The distinct masked sequences, and each chain's `target` among them, split by record."""
+    """Distinct sequences, and each chain's `target` among them, split by record."""
 
     targets: Targets
     target: Integers
     offsets: Integers
 
     @classmethod
-    def of(cls, table: pa.Table) -> Self:
+    def masked(cls, table: pa.Table) -> Self:
+        """The records' chains with their tags masked."""
         chains = table["chains"].combine_chunks()
-        masked = cache(mask)
-        numbers: dict[str, int] = {}
-        target = [
-            numbers.setdefault(masked(sequence), len(numbers))
-            for sequence in chains.flatten().to_pylist()
-        ]
+        raw = chains.flatten().dictionary_encode()
         offsets = offsets_of(chains.value_lengths().to_numpy())
-        return cls(Targets.of(list(numbers)), np.array(target, dtype=np.int32), offsets)
+        return cls._merged(map(mask, raw.dictionary.to_pylist()), raw.indices.to_numpy(), offsets)
+
+    def passengers(self) -> Self:
+        """The same chains without tags or fusion partners."""
+        sequences = (Passenger.of(masked).sequence[:LONGEST_TRACED] for masked in self.targets)
+        return self._merged(sequences, self.target, self.offsets)
+
+    @classmethod
+    def _merged(cls, sequences: Iterable[str], target: Integers, offsets: Integers) -> Self:
+        numbers: dict[str, int] = {}
+        merged = np.array([numbers.setdefault(each, len(numbers)) for each in sequences], np.int32)
+        return cls(Targets.of(list(numbers)), merged[target], offsets)
 
     @cached_property
     def longest(self) -> Integers:
         """The target of each record's longest chain."""
         return self.target[self.offsets[:-1]]
+
+    def of_records(self, rows: Integers) -> tuple[Integers, Integers]:
+        """The targets of all the chains of `rows`, each with its place in `rows`."""
+        chains, owner = spans(self.offsets[rows], self.offsets[rows + 1])
+        return self.target[chains], owner
+
+    def held_by(self, records: Flags) -> Flags:
+        """Flag the targets that a flagged record holds."""
+        _, row, bounds = self._by_target
+        return np.logical_or.reduceat(records[row], bounds[:-1])
 
     def holders(self, targets: Integers) -> Holders:
         order, row, bounds = self._by_target

@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from spreccc_core.arrays import Flags, Floats, Integers, offsets_of, run_starts, spans
+from spreccc_core.bank.recipes import NO_RECIPE, RecipeGroups, group_recipes, name_key
+from spreccc_core.bank.samples import SAMPLES
 from spreccc_core.bank.technique import TECHNIQUES
 from spreccc_core.bank.variables import POLYMERS, Variables, any_size, length_of
 from spreccc_core.chemistry import chemical
@@ -44,6 +47,7 @@ class Conditions:
         self.complete: Flags = table["complete"].to_numpy()
         techniques = pc.index_in(table["technique"], pa.array(TECHNIQUES))
         self.technique: Integers = techniques.fill_null(-1).to_numpy()
+        self.sample: Integers = pc.index_in(table["sample"], pa.array(SAMPLES)).to_numpy()
 
         reservoirs = table["modelled"].combine_chunks()
         names, amounts = reservoirs.flatten().flatten()
@@ -65,6 +69,57 @@ class Conditions:
 
     def __len__(self) -> int:
         return len(self.day)
+
+    @cached_property
+    def newest_day(self) -> int:
+        """How far the bulk of the bank reaches. A few later records do not age all the others."""
+        dated = self.day[self.day != UNDATED]
+        return int(np.quantile(dated, 0.999, method="higher")) if len(dated) else 0
+
+    def age_years(self, rows: Integers, today: int) -> Floats:
+        return np.clip((today - self.day[rows].astype(float)) / 365.25, 0, 40)
+
+    @cached_property
+    def recipe(self) -> Integers:
+        """The key of each record's set of chemicals. A fragment has `NO_RECIPE`."""
+        return np.where(self.complete, self._per_record(self._name_keys), NO_RECIPE)
+
+    @cached_property
+    def mixture(self) -> Integers:
+        """A key that two records share if their chemicals, amounts and pH are all the same."""
+        amounts = (np.nan_to_num(self.amount) * 1e7).astype(np.int64) + 1
+        return self._per_record(self._name_keys * amounts) + (np.nan_to_num(self.ph) * 100).astype(
+            int
+        )
+
+    def rows_with_recipe(self, key: int) -> Integers:
+        """The newest first."""
+        order, keys = self._by_recipe
+        return order[keys.searchsorted(key) : keys.searchsorted(key, "right")][::-1]
+
+    @cached_property
+    def _by_recipe(self) -> tuple[Integers, Integers]:
+        order = np.argsort(self.recipe, kind="stable")
+        return order, self.recipe[order]
+
+    def recipe_groups(self, rows: Integers, weights: Floats) -> RecipeGroups:
+        return group_recipes(self.recipe[rows], self.mixture[rows], self._detail[rows], weights)
+
+    @cached_property
+    def has_amounts(self) -> Flags:
+        return self._per_record(np.isnan(self.amount)) == 0
+
+    @cached_property
+    def _detail(self) -> Integers:
+        return 2 * self.has_amounts + ~np.isnan(self.ph)
+
+    @cached_property
+    def _name_keys(self) -> Integers:
+        return np.array([name_key(name) for name in self.names], dtype=np.int64)[self.chemical]
+
+    def _per_record(self, per_component: Integers | Flags) -> Integers:
+        # Overflow wraps around, and cancels in the difference.
+        return np.diff(np.append(0, np.cumsum(per_component, dtype=np.int64))[self.offsets])
 
     def commonest(self, count: int) -> Variables:
         uses = np.bincount(self.chemical, minlength=len(self.names))

@@ -11,6 +11,7 @@ from typing import Any
 import pyarrow as pa
 
 from spreccc_core.bank.records import SCHEMA
+from spreccc_core.bank.samples import sample_of
 from spreccc_core.bank.technique import classify
 from spreccc_core.chemistry import Recipe, parse_recipe, usual_amount
 from spreccc_core.errors import InputError
@@ -105,13 +106,14 @@ def _row(entry: Entry, recipe: Recipe | None, set_aside: Counter[str]) -> dict[s
     ph = _first(field_ph, _within(recipe.ph, PLAUSIBLE_PH), _middle_ph(entry.ph_range))
     celsius = _first(field_celsius, recipe.temperature_c)
     chains = sorted(entry.chains, key=lambda chain: (-len(chain.sequence), chain.sequence))
+    sequences = list(dict.fromkeys(chain.sequence for chain in chains))
     technique, drop_type = classify(entry.method)
     return {
         "id": entry.id,
         "ids": [entry.id],
         "own": entry.own,
         "dated": entry.dated,
-        "chains": list(dict.fromkeys(chain.sequence for chain in chains)),
+        "chains": sequences,
         "name": " + ".join(chain.molecule for chain in chains if chain.molecule) or entry.title,
         "title": entry.title,
         "organism": chains[0].organism,
@@ -130,6 +132,7 @@ def _row(entry: Entry, recipe: Recipe | None, set_aside: Counter[str]) -> dict[s
             for part in recipe.components
         ],
         "modelled": [(part.name, _rounded(usual_amount(part))) for part in recipe.reservoir],
+        "sample": sample_of(sequences, entry.text, technique, recipe),
         "complete": recipe.complete,
         "roles_inferred": recipe.roles_inferred,
         "unrecognised": list(recipe.unrecognised),

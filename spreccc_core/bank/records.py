@@ -1,11 +1,14 @@
 """The table of curated records: its columns, and one row as an object."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from datetime import date
 from typing import Any, Self
 
+import numpy as np
 import pyarrow as pa
 
+from spreccc_core.arrays import Integers
 from spreccc_core.chemistry import Component, Recipe
 
 _COMPONENT = pa.struct(
@@ -42,6 +45,7 @@ SCHEMA = pa.schema(
         ("temperature_c", pa.float64()),
         ("components", pa.list_(_COMPONENT)),
         ("modelled", pa.list_(_MODELLED)),  # the reservoir, each chemical in its usual unit
+        ("sample", pa.string()),
         ("complete", pa.bool_()),
         ("roles_inferred", pa.bool_()),
         ("unrecognised", pa.list_(pa.string())),
@@ -71,6 +75,7 @@ class Record:
     ph: float | None
     temperature_c: float | None
     components: list[Component]
+    sample: str
     complete: bool
     roles_inferred: bool
     unrecognised: list[str]
@@ -85,4 +90,8 @@ class Record:
         return Recipe(tuple(self.components)).reservoir
 
 
-RECORD_COLUMNS = [field.name for field in fields(Record)]
+def records_of(table: pa.Table, rows: Integers | Sequence[int]) -> list[Record]:
+    chosen = table.select([field.name for field in fields(Record)]).take(
+        np.asarray(rows, dtype=int)
+    )
+    return [Record.from_row(row) for row in chosen.to_pylist()]

@@ -19,18 +19,19 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from spreccc_core.bank.background import Background
+from spreccc_core.bank.backgrounds import load_backgrounds, save_backgrounds
 from spreccc_core.bank.bank import Bank, Provenance
 from spreccc_core.bank.chains import Chains
 from spreccc_core.bank.curation import Funnel
 from spreccc_core.errors import BankError
 from spreccc_core.locking import locked
-from spreccc_core.search import MashIndex, Targets
+from spreccc_core.search import MashIndex, SeedIndex, Targets
 from spreccc_core.sources import Entry, load_entries, write_entries
 from spreccc_core.storage import read_json, write_json
 
 _FORMAT = ("bank", 1)
 _POINTER = "spreccc-bank.json"
+_CHAIN_PARTS = ("letters", "bounds", "targets", "offsets")
 _BUILD = re.compile("spreccc-bank-[0-9a-f]{32}")
 
 
@@ -126,15 +127,16 @@ class BankStore:
 
 def _save(bank: Bank, build: Path) -> None:
     pq.write_table(bank.table, build / "records.parquet", write_page_checksum=True)
-    bank.own_background.save(build / "background.json")
+    save_backgrounds(bank.own_backgrounds, build)
     arrays = {
-        "letters": bank.chains.targets.letters,
-        "letter_offsets": bank.chains.targets.offsets,
-        "chain_targets": bank.chains.target,
-        "chain_offsets": bank.chains.offsets,
         "mash_postings": bank.mash.postings,
         "mash_sizes": bank.mash.sizes,
+        "seed_positions": bank.seeds.positions,
+        "seed_bounds": bank.seeds.bounds,
     }
+    for name, chains in (("masked", bank.chains), ("passenger", bank.passengers)):
+        parts = chains.targets.letters, chains.targets.offsets, chains.target, chains.offsets
+        arrays |= {f"{name}_{part}": array for part, array in zip(_CHAIN_PARTS, parts, strict=True)}
     for name, array in arrays.items():
         np.save(build / f"{name}.npy", array)
 
@@ -143,14 +145,20 @@ def _load(build: Path, pointer: dict[str, Any]) -> Bank:
     def mapped(name: str) -> np.ndarray:
         return np.asarray(np.load(build / f"{name}.npy", mmap_mode="r"))
 
+    def chains(name: str) -> Chains:
+        letters, bounds, target, offsets = (mapped(f"{name}_{part}") for part in _CHAIN_PARTS)
+        return Chains(Targets(letters, bounds), target, offsets)
+
     with pq.ParquetFile(build / "records.parquet", page_checksum_verification=True) as file:
         table = file.read().combine_chunks()
-    targets = Targets(mapped("letters"), mapped("letter_offsets"))
+    masked, passengers = chains("masked"), chains("passenger")
     return Bank(
         table,
-        Chains(targets, mapped("chain_targets"), mapped("chain_offsets")),
-        MashIndex(targets, mapped("mash_postings"), mapped("mash_sizes")),
-        Background.load(build / "background.json"),
+        masked,
+        MashIndex(masked.targets, mapped("mash_postings"), mapped("mash_sizes")),
+        passengers,
+        SeedIndex(passengers.targets, mapped("seed_positions"), mapped("seed_bounds")),
+        load_backgrounds(build),
         Funnel(**pointer["funnel"]),
         _provenance(pointer),
         build,

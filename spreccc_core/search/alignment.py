@@ -1,0 +1,124 @@
+"""Smith-Waterman search: identity, coverage and a cut for significance."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyopal
+
+from spreccc_core.arrays import Flags, Floats, Integers
+from spreccc_core.search.scoring import (
+    aligner,
+    composition_discount,
+    least_significant_score,
+    letter_scores,
+)
+from spreccc_core.search.seeds import SeedIndex
+from spreccc_core.search.targets import AMINO_ACIDS, letters_of
+
+MOST_ALIGNED = 100
+LONGEST_TRACED = 5000  # a traceback takes memory for every pair of residues
+_SURELY_RELATED = 0.9
+
+
+@dataclass(frozen=True)
+class Alignment:
+    """The best local alignment. `path` has M (match), X (mismatch), and D or I for a residue
+    that only the query or only the target has. Stretches are 0-based and half open."""
+
+    score: int
+    path: str
+    query_start: int
+    query_end: int
+    target_start: int
+    target_end: int
+
+    @property
+    def identity(self) -> float:
+        """Identical pairs over all columns, gaps included, as BLAST counts."""
+        return self.path.count("M") / len(self.path)
+
+    def rows(self, query: str, target: str) -> tuple[str, str, str]:
+        """The query, a line of marks and the target, with gaps."""
+        ours, theirs = iter(query[self.query_start :]), iter(target[self.target_start :])
+        return (
+            "".join("-" if step == "I" else next(ours) for step in self.path),
+            "".join("|" if step == "M" else " " for step in self.path),
+            "".join("-" if step == "D" else next(theirs) for step in self.path),
+        )
+
+
+@dataclass(frozen=True)
+class AlignmentHits:
+    """The best-scoring `MOST_ALIGNED` targets with their alignments, and all `related`."""
+
+    targets: Integers
+    alignments: list[Alignment]
+    related: Integers
+
+
+def align(query: str, targets: list[str]) -> list[Alignment]:
+    """Align `query` to targets that it resembles."""
+    if len(query) <= LONGEST_TRACED:
+        return _trace(query, targets, 0)
+    alignments = []
+    ends = aligner().align(query, pyopal.Database(targets), mode="end")
+    for target, found in zip(targets, ends, strict=True):
+        end = found.query_end + 1
+        start = max(0, end - len(target) * 3 // 2)
+        alignments += _trace(query[start:end], [target], start)
+    return alignments
+
+
+def search(index: SeedIndex, query: str, eligible: Flags | None = None) -> AlignmentHits:
+    """Search the `eligible` targets for a query of standard residues."""
+    candidates = index.candidates(query, eligible)
+    if not len(candidates):
+        return AlignmentHits(candidates, [], candidates)
+    sequences = [index.targets[target] for target in candidates.tolist()]
+    results = aligner().align(query, pyopal.Database(sequences), mode="score")
+    scores = np.array([result.score for result in results])
+
+    # A peptide cannot reach significance, but its own sequence is still its precedent.
+    letters = letters_of(query)
+    perfect = int(letter_scores()[letters, letters].sum())
+    least = least_significant_score(len(query), len(index.targets.letters))
+    passed = np.flatnonzero(scores >= min(least, _SURELY_RELATED * perfect))
+    best = passed[np.lexsort((-candidates[passed], -scores[passed]))[:MOST_ALIGNED]]
+    if not len(best):
+        return AlignmentHits(best, [], best)
+
+    aligned = [sequences[hit] for hit in best]
+    alignments = align(query, aligned)
+    discount = composition_discount(
+        _frequencies([query[each.query_start : each.query_end] for each in alignments]),
+        _frequencies(
+            [t[a.target_start : a.target_end] for t, a in zip(aligned, alignments, strict=True)]
+        ),
+    )
+    identity = np.array([alignment.identity for alignment in alignments])
+    real = (scores[best] * discount >= least) | (identity >= _SURELY_RELATED)
+    return AlignmentHits(
+        candidates[best[real]],
+        [alignments[hit] for hit in np.flatnonzero(real)],
+        candidates[np.setdiff1d(passed, best[~real])],
+    )
+
+
+def _trace(query: str, targets: list[str], offset: int) -> list[Alignment]:
+    return [
+        Alignment(
+            result.score,
+            result.alignment,
+            offset + result.query_start,
+            offset + result.query_end + 1,
+            result.target_start,
+            result.target_end + 1,
+        )
+        for result in aligner().align(query, pyopal.Database(targets), mode="full")
+    ]
+
+
+def _frequencies(stretches: list[str]) -> Floats:
+    counts = np.array([np.bincount(letters_of(stretch), minlength=128) for stretch in stretches])
+    counts = counts[:, letters_of(AMINO_ACIDS)]
+    return counts / counts.sum(axis=1, keepdims=True)

@@ -1,0 +1,38 @@
+"""What is left of a chain for the alignment search, without its tags and fusion partners."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from spreccc_core.arrays import Integers
+from spreccc_core.search.fusions import Partner, find_partners
+from spreccc_core.search.targets import AMINO_ACIDS, UNKNOWN, alphabet, letters_of
+from spreccc_core.sequence import ProteinChain, Span
+
+_STANDARD = alphabet(AMINO_ACIDS) != UNKNOWN
+
+
+@dataclass(frozen=True)
+class Passenger:
+    """`places` gives each residue's place in the chain.
+
+    Residues are cut out, not masked, so that one alignment spans a partner inside a receptor.
+    """
+
+    sequence: str
+    places: Integers
+    partners: tuple[Partner, ...]
+
+    @classmethod
+    def of(cls, masked: str, *, with_partners: bool = False) -> Self:
+        letters, partners = letters_of(masked), () if with_partners else find_partners(masked)
+        keep = _STANDARD[letters]
+        for partner in partners:
+            keep[partner.start : partner.end] = False
+        return cls(letters[keep].tobytes().decode(), np.flatnonzero(keep), partners)
+
+
+def set_aside(chain: ProteinChain) -> list[Span | Partner]:
+    """A chain's tags and fusion partners, in order."""
+    return sorted([*chain.spans, *find_partners(chain.masked)], key=lambda part: part.start)

@@ -1,0 +1,83 @@
+"""Numbers that describe a protein without reference to any other."""
+
+import re
+from functools import cache
+
+import numpy as np
+
+from spreccc_core.arrays import Floats
+from spreccc_core.sequence.membrane import membrane_helices
+
+_RESIDUES = "ACDEFGHIKLMNPQRSTVWY"
+_INDEX = np.zeros(256, dtype=int)
+_INDEX[list(_RESIDUES.encode())] = range(20)
+_PH = np.linspace(2, 13, 221)
+_NEUTRAL = 100
+_WINDOW = 15
+
+MOTIFS = {
+    "CxxC pair": re.compile("C..C.{4,40}?[CH]..[CH]"),
+    "HExxH": re.compile("[^DEKRP][^DEKRP]HE[^EKRP][^EKRP]H[^P][^DEKRP]"),
+    "EF hand": re.compile(
+        "D[^W][DNS][^ILVFYW][DENSTG][DNQGHRK][^GP][LIVMC][DENQSTAGC]..[DE][LIVMFYW]"
+    ),
+    "Walker A": re.compile("[GA]....GK[ST]"),
+}
+_CLASSES = {
+    "charged": "DEKR",
+    "aromatic": "FWY",
+    "aliphatic": "ILV",
+    "small": "AGS",
+    "polar": "NQST",
+}
+DESCRIPTORS = (
+    *(f"share of {residue}" for residue in _RESIDUES),
+    *(f"share of {name} residues" for name in _CLASSES),
+    "length",
+    "pI",
+    "charge per residue",
+    "hydropathy",
+    "most hydrophobic stretch",
+    "low complexity",
+    "membrane helices",
+    *(f"{name} motif" for name in MOTIFS),
+)
+
+
+def describe_protein(sequence: str) -> Floats:
+    """The `DESCRIPTORS` of a sequence of standard residues, with its tags already cut out."""
+    residues = _INDEX[np.frombuffer(sequence.encode(), dtype=np.uint8)]
+    counts, length = np.bincount(residues, minlength=20), max(len(sequence), 1)
+    shares = counts / length
+    hydropathy, classes, side_charges, end_charges = _scales()
+    charge = side_charges @ counts + end_charges
+    stretches = np.convolve(np.append(hydropathy[residues], 0), np.ones(_WINDOW) / _WINDOW, "same")
+    return np.array(
+        [
+            *np.sqrt(shares),  # steadies the variance of rare residues
+            *classes @ shares,
+            np.log(length),
+            _PH[np.abs(charge).argmin()],
+            charge[_NEUTRAL] / length,
+            hydropathy @ shares,
+            stretches.max(),
+            shares @ np.log(shares + 1e-9),
+            np.log1p(len(membrane_helices(sequence))),
+            *(motif.search(sequence) is not None for motif in MOTIFS.values()),
+        ]
+    )
+
+
+@cache
+def _scales() -> tuple[Floats, Floats, Floats, Floats]:
+    from Bio.SeqUtils.IsoelectricPoint import negative_pKs, positive_pKs
+    from Bio.SeqUtils.ProtParamData import kd
+
+    charges = {group: 1 / (1 + 10 ** (_PH - pk)) for group, pk in positive_pKs.items()}
+    charges |= {group: -1 / (1 + 10 ** (pk - _PH)) for group, pk in negative_pKs.items()}
+    return (
+        np.array([kd[residue] for residue in _RESIDUES]),
+        np.array([[r in members for r in _RESIDUES] for members in _CLASSES.values()], dtype=float),
+        np.array([charges.get(residue, 0 * _PH) for residue in _RESIDUES]).T,
+        charges["Nterm"] + charges["Cterm"],
+    )
