@@ -1,4 +1,4 @@
-"""Remake `data/models/` from the entries dated before 2018.
+"""Remake `data/models/` from the entries dated before 2018, and `data/evaluation.json`.
 
 python -m scripts.make_models RECORDS
 """
@@ -9,19 +9,26 @@ from pathlib import Path
 
 from spreccc_cli.terminal import progress_bars
 from spreccc_core.bank import Bank, Provenance
-from spreccc_core.models.catalogue import train_all
+from spreccc_core.bank.backgrounds import save_backgrounds
+from spreccc_core.evaluation.run import evaluate
+from spreccc_core.models.catalogue import CALIBRATED_FILE, PUBLISHED_FILE
+from spreccc_core.models.published import save_variants
 from spreccc_core.resources import shipped
 from spreccc_core.sources import read_entries
 
 
 def main(records: Path) -> None:
-    folder = shipped("data", "models")
     with progress_bars() as progress:
         entries = read_entries(records, progress=progress).entries
-        origin = Provenance(records.name, date.today(), before=date(2018, 1, 1))
-        bank = Bank.build(entries, origin, progress)
-        bank.own_background.save(folder / "background.json")
-        train_all(bank, folder, progress=progress)
+        source = f"a public extract of {len(entries):,} PDB entries"
+        bank = Bank.build(entries, Provenance(source, date.today()), progress)
+        del entries
+        evaluation, fits = evaluate(bank, progress=progress)
+    folder = shipped("data", "models")
+    save_backgrounds(fits.bank.own_backgrounds, folder)
+    save_variants(fits.variants, folder / PUBLISHED_FILE)
+    fits.calibration.save(folder / CALIBRATED_FILE)
+    evaluation.save(shipped("data", "evaluation.json"))
 
 
 if __name__ == "__main__":

@@ -1,39 +1,52 @@
 """Predictions for many queries, streamed in order."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from spreccc_core.api import predict
 from spreccc_core.bank import Bank
-from spreccc_core.models import Model, Prediction, load_model
+from spreccc_core.models import MODELS, Model, Prediction, load_model
+from spreccc_core.models.published import VARIANTS
 from spreccc_core.queries import Query
 from spreccc_core.sequence import Refusal
 from spreccc_core.workspace import Workspace
 
 T = TypeVar("T")
+Summarise = Callable[[Prediction | Refusal], T]
 _CHUNK = 20
 _LEAST_FOR_WORKERS = 150  # fewer are done before the workers have opened the bank
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The arguments of `load_model` and of `predict`, in a form that workers can be sent."""
+
+    model: str = MODELS[0]
+    variant: str = VARIANTS[0]
+    mash_program: bool = False
+    sample: str | None = None
+
+    def load(self, bank: Bank) -> Model:
+        return load_model(bank, self.model, variant=self.variant, mash_program=self.mash_program)
 
 
 def predict_each(
     queries: Sequence[Query],
     bank: Bank,
-    summarise: Callable[[Prediction | Refusal], T],
-    *,
+    summarise: Summarise[T],
+    settings: Settings,
     jobs: int = -1,
-    **model_settings: Any,
 ) -> Iterator[T]:
-    """Yield `summarise` of each query's result. `model_settings` are those of `load_model`."""
-    model = load_model(bank, **model_settings)
+    """Yield `summarise` of each query's result, from `jobs` processes; -1 is one a core."""
     if bank.folder is None or len(queries) < _LEAST_FOR_WORKERS or jobs == 1:
-        yield from _summaries(queries, model, summarise)
+        yield from _summaries(queries, settings.load(bank), settings.sample, summarise)
         return
 
     from joblib import Parallel, delayed, effective_n_jobs
 
-    settings = tuple(model_settings.items())
     # Joblib runs ahead of a slow reader, so it is given only a window of the queries at a time.
     window = 10 * _CHUNK * effective_n_jobs(jobs)
     with Parallel(n_jobs=jobs) as parallel:
@@ -49,21 +62,20 @@ def predict_each(
 
 
 def _summaries(
-    queries: Sequence[Query], model: Model, summarise: Callable[[Prediction | Refusal], T]
+    queries: Sequence[Query], model: Model, sample: str | None, summarise: Summarise[T]
 ) -> Iterator[T]:
     for query in queries:
-        yield summarise(query if isinstance(query, Refusal) else predict(query, model))
+        yield summarise(
+            query if isinstance(query, Refusal) else predict(query, model, sample=sample)
+        )
 
 
 @cache
-def _worker_model(build: Path, settings: tuple[tuple[str, Any], ...]) -> Model:
-    return load_model(Workspace(build.parent).bank(), **dict(settings))
+def _worker_model(build: Path, settings: Settings) -> Model:
+    return settings.load(Workspace(build.parent).bank())
 
 
 def _in_worker(
-    queries: Sequence[Query],
-    build: Path,
-    settings: tuple[tuple[str, Any], ...],
-    summarise: Callable[[Prediction | Refusal], T],
+    queries: Sequence[Query], build: Path, settings: Settings, summarise: Summarise[T]
 ) -> list[T]:
-    return list(_summaries(queries, _worker_model(build, settings), summarise))
+    return list(_summaries(queries, _worker_model(build, settings), settings.sample, summarise))

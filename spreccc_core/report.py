@@ -1,5 +1,6 @@
 """Results as the plain data that `--json` prints."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,12 +10,14 @@ from spreccc_core.bank import (
     POLYMERS,
     TECHNIQUES,
     TEMPERATURE,
+    Bank,
     any_size,
     length_of,
     unit_of,
 )
-from spreccc_core.chemistry import Component, Recipe
-from spreccc_core.models import Prediction, check_level
+from spreccc_core.chemistry import Component, Recipe, describe
+from spreccc_core.models import Prediction, Suggestion, check_level
+from spreccc_core.models.precedents import fully_scored
 from spreccc_core.sequence import Refusal
 from spreccc_core.sources import Entry
 
@@ -56,16 +59,36 @@ def prediction_json(prediction: Prediction, level: float = 0.75) -> Json:
             ingredient(name, any_size(name)) | {"length": estimate(length_of(name))}
             for name in POLYMERS
         ],
-        "recipes": None,
+        "sample": prediction.neighbours.sample,
+        "recipes": [
+            {
+                "components": [component_json(component) for component in recipe.components],
+                "ph": recipe.ph,
+                "probability": recipe.probability,
+                "entries": supporting_ids(prediction.bank, recipe),
+            }
+            for recipe in prediction.recipes
+        ],
     }
 
 
+def supporting_ids(bank: Bank, recipe: Suggestion) -> list[str]:
+    """The neighbours that used a recipe's chemicals, or else a few other proteins that did."""
+    rows = recipe.rows if len(recipe.rows) else bank.conditions.rows_with_recipe(recipe.key)[:3]
+    return bank.ids[rows].tolist()
+
+
+def describe_with_ph(components: Sequence[Component], ph: float | None) -> str:
+    """With the solution's pH, unless a component already shows it."""
+    shown = ph is None or any(component.ph == ph for component in components)
+    return describe(components) + ("" if shown else f", at pH {ph:g}")
+
+
 def _neighbours(prediction: Prediction) -> list[Json]:
-    neighbours, bank = prediction.neighbours, prediction.bank
+    neighbours, bank = fully_scored(prediction), prediction.bank
     columns = {"pdb_id": bank.column("id", neighbours.rows)}
     for name in _NEIGHBOUR_SCORES:
-        scores = getattr(neighbours, name, None)
-        columns[name] = [None] * len(neighbours) if scores is None else scores.tolist()
+        columns[name] = getattr(neighbours, name).tolist()
     columns["own"] = bank.column("own", neighbours.rows)
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 

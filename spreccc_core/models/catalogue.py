@@ -1,11 +1,13 @@
 """The models by name, with the parameters that go with a bank."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from spreccc_core.bank import Bank
 from spreccc_core.errors import InputError
 from spreccc_core.models.baseline import BaselineModel
+from spreccc_core.models.calibrated import CalibratedModel, Calibration
 from spreccc_core.models.interface import Model
 from spreccc_core.models.published import (
     VARIANTS,
@@ -18,9 +20,10 @@ from spreccc_core.progress import Progress, silent
 from spreccc_core.resources import shipped
 from spreccc_core.search import MashProgram
 
-MODELS = ("published", "baseline")
+MODELS = ("calibrated", "published", "baseline")
 PUBLISHED_FILE = "published.json"
-PARAMETER_FILES = (PUBLISHED_FILE,)
+CALIBRATED_FILE = "calibrated.json"
+PARAMETER_FILES = (PUBLISHED_FILE, CALIBRATED_FILE)
 
 
 def parameter_file(bank: Bank, name: str) -> Path:
@@ -34,7 +37,13 @@ def train_all(
     bank: Bank, folder: Path, *, epochs: int = 5, seed: int = 0, progress: Progress = silent
 ) -> None:
     """Fit every model to `bank`, and write `PARAMETER_FILES` into `folder`."""
+    from spreccc_core.models.calibrated.training import calibrate
+
     variants = train_variants(bank, epochs=epochs, seed=seed, progress=progress)
+    calibration = calibrate(bank, seed=seed, progress=progress)
+    # A fit on every record leaves none to measure it on, so the verdict keeps its figures.
+    figures = Calibration.load(parameter_file(bank, CALIBRATED_FILE)).figures
+    replace(calibration, figures=figures).save(folder / CALIBRATED_FILE)
     save_variants(variants, folder / PUBLISHED_FILE)
 
 
@@ -49,7 +58,13 @@ def load_model(
             raise InputError(f"There is no variant {variant!r}: choose {', '.join(variants)}.")
         return PublishedModel(variants[variant], engine=MashProgram if mash_program else None)
 
-    makers: dict[str, Callable[[], Model]] = {"published": published, "baseline": BaselineModel}
+    makers: dict[str, Callable[[], Model]] = {
+        "calibrated": lambda: CalibratedModel(
+            Calibration.load(parameter_file(bank, CALIBRATED_FILE))
+        ),
+        "published": published,
+        "baseline": BaselineModel,
+    }
     if name not in makers:
         raise InputError(f"There is no model {name!r}: choose {', '.join(MODELS)}.")
     return makers[name]().fit(bank)

@@ -10,10 +10,11 @@ from typing import ClassVar, Self
 import numpy as np
 
 from spreccc_core.arrays import Flags, Floats, Integers
-from spreccc_core.bank import STARTER, Bank, Outcomes, Tally, day_number, length_of
+from spreccc_core.bank import SAMPLES, STARTER, Bank, Outcomes, Tally, day_number, length_of
 from spreccc_core.chemistry import chemical
-from spreccc_core.errors import SpreccError
+from spreccc_core.errors import InputError, SpreccError
 from spreccc_core.models.density import Density, used_values
+from spreccc_core.models.ranking import Ranking, Suggestion
 from spreccc_core.sequence import Construct
 
 
@@ -28,6 +29,9 @@ class Neighbours:
     rows: Integers = field(default_factory=lambda: np.zeros(0, dtype=int))
     mash_similarity: Floats | None = None
     mash_p: Floats | None = None
+    identity: Floats | None = None
+    coverage: Floats | None = None
+    sample: str = SAMPLES[0]  # suggested by the search; only the calibrated model reads it
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -35,7 +39,13 @@ class Neighbours:
     def select(self, chosen: Flags | Integers) -> Self:
         columns = {column.name: getattr(self, column.name) for column in fields(self)}
         arrays = {name: value for name, value in columns.items() if isinstance(value, np.ndarray)}
-        return replace(self, **{name: array[chosen] for name, array in arrays.items()})
+        columns.update({name: array[chosen] for name, array in arrays.items()})
+        return type(self)(**columns)
+
+    def with_sample(self, sample: str) -> Self:
+        if sample not in SAMPLES:
+            raise InputError(f"There is no sample type {sample!r}: choose {', '.join(SAMPLES)}.")
+        return replace(self, sample=sample)
 
     def without(self, rows: Iterable[int]) -> Self:
         return self.select(~np.isin(self.rows, list(rows)))
@@ -75,6 +85,16 @@ class Prediction(ABC):
     @abstractmethod
     def technique(self) -> Floats:
         """The probability of each of `TECHNIQUES`."""
+
+    @property
+    @abstractmethod
+    def ranking(self) -> Ranking:
+        """Every recipe that the neighbours or the background offer, best first."""
+
+    @cached_property
+    def recipes(self) -> list[Suggestion]:
+        """The best 96."""
+        return self.ranking.suggestions(self.bank, self.neighbours.rows)
 
     @abstractmethod
     def _density(self, variable: str) -> Density | None: ...

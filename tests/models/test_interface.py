@@ -32,6 +32,13 @@ def test_no_reported_value_is_impossible(real_bank, name, sequence):
         estimate = chemical["concentration"]
         assert min(estimate.values()) > 0
         assert estimate["low"] <= estimate["median"] <= estimate["high"]
+    assert len(report["recipes"]) == 96
+    assert len({frozenset(c["name"] for c in r["components"]) for r in report["recipes"]}) == 96
+    assert all(recipe["entries"] for recipe in report["recipes"])
+    for neighbour in report["neighbours"]:
+        assert 0 < neighbour["identity"] <= 1
+        assert 0 < neighbour["coverage"] <= 1
+        assert 0 <= neighbour["mash_similarity"] <= 1
     observed = real_bank.table["ph"].drop_null().to_numpy()
     assert observed.min() <= report["ph"]["low"] < report["ph"]["high"] <= observed.max()
 

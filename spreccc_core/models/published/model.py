@@ -12,8 +12,9 @@ from spreccc_core.arrays import Floats
 from spreccc_core.bank import POLYMERS, TECHNIQUES, Background, Bank, any_size, length_of
 from spreccc_core.models.density import Density, GaussianMixture, joint_mode
 from spreccc_core.models.interface import Model, Neighbours, Prediction
-from spreccc_core.models.published.equations import bandwidths, probability
+from spreccc_core.models.published.equations import bandwidths, neighbour_weights, probability
 from spreccc_core.models.published.parameters import TECHNIQUE, Parameters
+from spreccc_core.models.ranking import Ranking
 from spreccc_core.search import MashSearch, Targets, significance_threshold
 from spreccc_core.sequence import Construct
 
@@ -128,6 +129,15 @@ class PublishedPrediction(Prediction):
         one_hot = self.outcomes.technique[known, None] == np.arange(len(TECHNIQUES))
         w = self._model.parameters.weighting_of([TECHNIQUE])
         return probability(w, self._similarity[known], one_hot, self.bank.background.technique)
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        # The write-up ranks no recipes. This is its Model 2, with each set of chemicals a class.
+        rows, background = self.neighbours.rows, self.bank.background
+        w = self._model.parameters.weighting_of(["recipe"])
+        votes = neighbour_weights(w, self._similarity)[:, 0] * self.bank.conditions.complete[rows]
+        votes *= np.count_nonzero(votes) / (votes.sum() or 1)
+        return Ranking.of(self.bank, rows, votes, background, background.recipe_shares)
 
     def polymer_pdf(self, polymer: str, amounts: Floats, lengths: Floats) -> Floats:
         margins = self._margins_of(_JOINED[any_size(polymer)])

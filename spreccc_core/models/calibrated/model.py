@@ -1,0 +1,153 @@
+"""Predicting with the calibrated model."""
+
+from datetime import date
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from spreccc_core.arrays import Floats
+from spreccc_core.bank import POLYMERS, TECHNIQUES, Bank, Tally, any_size, day_number, length_of
+from spreccc_core.chemistry import chemical, chemicals
+from spreccc_core.errors import InputError
+from spreccc_core.models.calibrated.features import neighbour_features, vote_shares
+from spreccc_core.models.calibrated.neighbours import AlignedNeighbours, find_aligned
+from spreccc_core.models.calibrated.parameters import Calibration
+from spreccc_core.models.calibrated.shifts import log_odds, shifted
+from spreccc_core.models.calibrated.verdict import verdict
+from spreccc_core.models.calibrated.votes import (
+    CHEMICALS,
+    RECIPES,
+    TECHNIQUE,
+    mixed_tally,
+    question_of,
+    surprise,
+    weights_from,
+)
+from spreccc_core.models.density import Density, used_values
+from spreccc_core.models.interface import Model, Neighbours, Prediction
+from spreccc_core.models.ranking import Ranking
+from spreccc_core.search import Passenger
+from spreccc_core.sequence import Construct
+from spreccc_core.sequence.descriptors import DESCRIPTORS
+
+_RECIPE_TILT = 0.5  # a recipe's chemicals are not independent, so their odds count by half
+
+
+class CalibratedModel(Model):
+    name = "calibrated"
+
+    def __init__(self, calibration: Calibration) -> None:
+        self.calibration = calibration
+
+    def fit(self, bank: Bank) -> Self:
+        binary = bank.background.variables.binary
+        self.descriptor_shifts_ = self.calibration.prior.shifts.between(DESCRIPTORS, binary)
+        self.substitution_ = self.calibration.substitution.between(binary, binary)
+        self.sizes_ = {
+            length_of(polymer): np.array(
+                [c.size for c in chemicals() if c.polymer == polymer], float
+            )
+            for polymer in POLYMERS
+        }
+        names = bank.background.variables.chemicals
+        self.members_ = {
+            any_size(polymer): [
+                n for n, name in enumerate(names) if chemical(name).polymer == polymer
+            ]
+            for polymer in POLYMERS
+        }
+        return super().fit(bank)
+
+    def find(self, construct: Construct, before: date | None = None) -> AlignedNeighbours:
+        return find_aligned(self.bank, construct, day_number(before) if before else None)
+
+    def predict(self, construct: Construct, neighbours: Neighbours) -> "CalibratedPrediction":
+        if not isinstance(neighbours, AlignedNeighbours):
+            raise InputError("The calibrated model needs the neighbours that it found itself.")
+        return CalibratedPrediction(self, construct, neighbours)
+
+
+class CalibratedPrediction(Prediction):
+    model_name = "calibrated"
+    neighbours: AlignedNeighbours
+
+    def __init__(
+        self, model: CalibratedModel, construct: Construct, neighbours: AlignedNeighbours
+    ) -> None:
+        super().__init__(model.bank, construct, neighbours)
+        self._model = model
+        self.background = model.bank.backgrounds[neighbours.sample]
+
+    def _verdict(self) -> str:
+        return verdict(self.neighbours, self._model.calibration.figures)
+
+    @cached_property
+    def weights(self) -> dict[str, Floats]:
+        """For each question, a row a neighbour. The background weighs 1."""
+        features = neighbour_features(self.bank, self.neighbours, self.outcomes)
+        shares = vote_shares(self.bank, self.neighbours)
+        networks = self._model.calibration.weighting
+        return {question: weights_from(net(features), shares) for question, net in networks.items()}
+
+    @cached_property
+    def descriptor_effects(self) -> Floats:
+        """How each of `DESCRIPTORS` shifts the log odds of each binary variable."""
+        passengers = (Passenger.of(chain.masked).sequence for chain in self.construct.chains)
+        inputs = self._model.calibration.prior.inputs(max(passengers, key=len))
+        return inputs[:, None] * self._model.descriptor_shifts_.slopes
+
+    @cached_property
+    def prior(self) -> Floats:
+        """The probabilities from the sequence and its sample type, before any neighbour."""
+        shift = self.descriptor_effects.sum(axis=0) + self._model.descriptor_shifts_.offset
+        return shifted(self.background.presence, shift)
+
+    @cached_property
+    def votes(self) -> Floats:
+        """Each neighbour's share of the say on chemicals. The rest is the prior's."""
+        weights = self.weights[CHEMICALS][:, 0] * self.outcomes.has_chemistry
+        return weights / (1 + weights.sum())
+
+    @cached_property
+    def presence(self) -> Floats:
+        voted = (1 - self.votes.sum()) * self.prior + self.votes @ self.outcomes.present
+        presence = shifted(voted, self._model.substitution_(surprise(voted, self.prior)))
+        for polymer, sizes in self._model.members_.items():
+            column = self.variables.column[polymer]
+            presence[column] = presence[[column, *sizes]].max()
+        return presence
+
+    @cached_property
+    def technique(self) -> Floats:
+        known = self.outcomes.technique >= 0
+        weights = self.weights[TECHNIQUE][known, 0]
+        votes = np.bincount(self.outcomes.technique[known], weights, len(TECHNIQUES))
+        mixed = self.background.technique + votes
+        return mixed / (mixed.sum() or 1)
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        background = self.background
+        gain = (log_odds(self.presence) - log_odds(background.presence))[
+            : len(self.variables.chemicals)
+        ]
+        shares = background.recipe_shares * np.exp(
+            _RECIPE_TILT * background.recipe_chemicals @ gain
+        )
+        shares *= background.recipe_shares.sum() / (shares.sum() or 1)
+        votes = self.weights[RECIPES][:, 0]
+        return Ranking.of(self.bank, self.neighbours.rows, votes, background, shares)
+
+    def _density(self, variable: str) -> Density | None:
+        question, values = (
+            question_of(variable),
+            self.outcomes.values[:, self.variables.column[variable]],
+        )
+        tally = mixed_tally(
+            question, self.background.tallies[variable], values, self.weights[question]
+        )
+        if (sold := self._model.sizes_.get(variable)) is not None:
+            nearest = np.abs(np.log(tally.values[:, None] / sold)).argmin(axis=1)
+            tally = Tally.of(sold[nearest], tally.weights)
+        return used_values(variable, tally)

@@ -1,0 +1,84 @@
+"""A background that reads the sequence: descriptors shift each chemical's log odds."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from spreccc_core.arrays import Floats, Integers
+from spreccc_core.bank import SAMPLES, Bank, Outcomes
+from spreccc_core.models.calibrated.shifts import Shifts, shift_loss
+from spreccc_core.sequence.descriptors import DESCRIPTORS, describe_protein
+
+_HALF_LIFE_YEARS = 6.0
+_ERA_YEARS, _ERAS = 2, 9
+_PENALTY = 45.0
+
+
+@dataclass(frozen=True)
+class DistinctSequences:
+    """Each sequence once, however often it was crystallized: its mean `truth`, what was usual
+    for its time and sample type, and a weight that halves with age."""
+
+    targets: Integers
+    truth: Floats
+    usual: Floats
+    weights: Floats
+
+    @classmethod
+    def of(cls, bank: Bank, outcomes: Outcomes) -> Self:
+        from scipy.sparse import csr_array
+
+        conditions, rows = bank.conditions, np.flatnonzero(outcomes.has_chemistry)
+        present, sample = outcomes.present[rows].astype(np.float32), conditions.sample[rows]
+        age = conditions.age_years(rows, conditions.newest_day)
+        # Fashions in chemicals, and in proteins, must not be mistaken for an effect of sequence.
+        era = np.minimum(age // _ERA_YEARS, _ERAS - 1)
+        usual = np.zeros_like(present)
+        for number, kind in np.ndindex(_ERAS, len(SAMPLES)):
+            if (group := (era == number) & (sample == kind)).any():
+                nearness = 0.25 ** np.abs(era - number) * np.where(sample == kind, 1, 0.002)
+                usual[group] = (nearness / nearness.sum()).astype(np.float32) @ present
+
+        targets, which = np.unique(bank.passengers.longest[rows], return_inverse=True)
+        recency = 0.5 ** (age / _HALF_LIFE_YEARS)
+        totals = np.bincount(which, recency)
+        shape = len(targets), len(rows)
+        mean = csr_array(
+            (recency / totals[which], (which, np.arange(len(rows)))), shape, np.float32
+        )
+        return cls(targets, mean @ present, mean @ usual, totals / np.bincount(which))
+
+
+@dataclass(frozen=True)
+class SequencePrior:
+    centre: Floats
+    scale: Floats
+    shifts: Shifts
+
+    @classmethod
+    def fitted(cls, bank: Bank, outcomes: Outcomes) -> Self:
+        seen = DistinctSequences.of(bank, outcomes)
+        raw = np.array([describe_protein(bank.passengers.targets[t]) for t in seen.targets])
+        untrained = cls(raw.mean(axis=0), np.maximum(raw.std(axis=0), 1e-3), Shifts.none())
+        loss = shift_loss(seen.usual, seen.truth, seen.weights)
+        outputs = bank.background.variables.binary
+        shifts = Shifts.fitted(DESCRIPTORS, outputs, untrained.scaled(raw), loss, _PENALTY)
+        return cls(untrained.centre, untrained.scale, shifts)
+
+    def scaled(self, descriptors: Floats) -> Floats:
+        """Clipped, since a linear model knows nothing about a protein unlike any it has seen."""
+        return np.clip((descriptors - self.centre) / self.scale, -4, 4) / 2
+
+    def inputs(self, passenger: str) -> Floats:
+        return self.scaled(describe_protein(passenger)) if passenger else 0 * self.centre
+
+    def to_json(self) -> dict[str, Any]:
+        scaling = {"centre": self.centre.tolist(), "scale": self.scale.tolist()}
+        return scaling | {"shifts": self.shifts.to_json()}
+
+    @classmethod
+    def from_json(cls, saved: dict[str, Any]) -> Self:
+        return cls(
+            np.array(saved["centre"]), np.array(saved["scale"]), Shifts.from_json(saved["shifts"])
+        )

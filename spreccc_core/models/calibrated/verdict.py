@@ -1,0 +1,63 @@
+"""How far to trust a prediction, from what was measured for queries like it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from spreccc_core.models.calibrated.neighbours import AlignedNeighbours
+
+NO_RELATIVE, ANTIBODY = "no relative", "antibody"
+BANDS = (NO_RELATIVE, "under 40%", "40-70%", "70-90%", "from 90%", ANTIBODY)
+_EDGES = (0.4, 0.7, 0.9)
+_CLEAR_GAIN = 0.05
+
+
+@dataclass(frozen=True)
+class BandFigures:
+    """Measured on `queries` later entries of the years `period`."""
+
+    queries: int
+    period: str
+    skill: float
+    hit_at_24: float
+    baseline_hit_at_24: float
+
+
+def band_of(neighbours: AlignedNeighbours) -> str:
+    """By the identity of the closest neighbour."""
+    if not len(neighbours):
+        return NO_RELATIVE
+    if neighbours.antibody[0]:
+        return ANTIBODY
+    return BANDS[1 + int(np.searchsorted(_EDGES, neighbours.identity[0], side="right"))]
+
+
+def verdict(neighbours: AlignedNeighbours, figures: dict[str, BandFigures]) -> str:
+    band = band_of(neighbours)
+    if band == NO_RELATIVE:
+        found = (
+            "No similar protein is in the bank, so these figures are the PDB's averages, "
+            "shifted a little by the sequence's composition."
+        )
+    else:
+        count, coverage = len(neighbours), neighbours.coverage[0]
+        found = (
+            f"{count:,} similar {'entry' if count == 1 else 'entries'}; the closest is "
+            f"{np.floor(100 * neighbours.identity[0]):.0f}% identical"
+            + (f", over only {coverage:.0%} of the sequence." if coverage < 0.8 else ".")
+        )
+    if band == ANTIBODY:
+        found += " But antibodies all match through their framework, which says almost nothing."
+    if band not in figures:
+        return found
+    measured = figures[band]
+    kind = {NO_RELATIVE: "with no relative", ANTIBODY: "of antibodies"}.get(
+        band, f"at {band} identity"
+    )
+    gain = max(measured.skill, measured.hit_at_24 - measured.baseline_hit_at_24)
+    return (
+        f"{found} For {measured.queries:,} entries of {measured.period} {kind}, the first 24 "
+        f"recipes held the deposited chemicals {measured.hit_at_24:.0%} of the time, against "
+        f"{measured.baseline_hit_at_24:.0%} for the baseline (chemical skill {measured.skill:+.1%})"
+        + ("." if gain >= _CLEAR_GAIN else ": little better than a general screen.")
+    )

@@ -1,0 +1,84 @@
+"""Whole recipes that were really mixed, in order of probability."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from spreccc_core.arrays import Floats, Integers
+from spreccc_core.bank import Background, Bank
+from spreccc_core.chemistry import Component
+
+SUGGESTED = 96
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """`rows` are the neighbours that used these chemicals, the one whose amounts these are first.
+
+    `from_neighbours` is their part of `probability`; the rest is the recipe's general popularity.
+    """
+
+    components: tuple[Component, ...]
+    ph: float | None
+    probability: float
+    from_neighbours: float
+    key: int
+    rows: Integers
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Recipe keys, best first. `typical` is a neighbour's row and `popular` a place in the
+    background's list; either can be -1."""
+
+    keys: Integers
+    probability: Floats
+    from_neighbours: Floats
+    typical: Integers
+    popular: Integers
+    background: Background
+
+    @classmethod
+    def of(
+        cls, bank: Bank, rows: Integers, votes: Floats, background: Background, shares: Floats
+    ) -> Self:
+        """Mix the votes of `rows` with one vote that the background's recipes split by `shares`."""
+        groups = bank.conditions.recipe_groups(rows, votes)
+        keys = np.union1d(groups.keys, background.recipe_keys)
+        theirs, listed = keys.searchsorted(groups.keys), keys.searchsorted(background.recipe_keys)
+        turnout = 1 + groups.weights.sum()
+        voted, (typical, popular) = np.zeros(len(keys)), np.full((2, len(keys)), -1)
+        voted[theirs], typical[theirs] = groups.weights / turnout, rows[groups.typical]
+        probability = voted.copy()
+        probability[listed] += shares / turnout
+        popular[listed] = np.arange(len(listed))
+        order = np.argsort(-probability, kind="stable")
+        return cls(
+            keys[order],
+            probability[order],
+            voted[order],
+            typical[order],
+            popular[order],
+            background,
+        )
+
+    def suggestions(
+        self, bank: Bank, neighbours: Integers, count: int = SUGGESTED
+    ) -> list[Suggestion]:
+        typical = self.typical[:count]
+        records = iter(bank.records(typical[typical >= 0]))
+        used = bank.conditions.recipe[neighbours]
+        suggestions = []
+        for place, row in enumerate(typical.tolist()):
+            record = next(records) if row >= 0 else None
+            rows = neighbours[used == self.keys[place]]
+            if record and (bank.conditions.has_amounts[row] or self.popular[place] < 0):
+                components, ph = record.reservoir, record.ph
+                rows = np.append(row, rows[rows != row])
+            else:
+                popular = self.background.recipes[self.popular[place]]
+                components, ph = popular.components, popular.ph
+            chances = float(self.probability[place]), float(self.from_neighbours[place])
+            suggestions.append(Suggestion(components, ph, *chances, int(self.keys[place]), rows))
+        return suggestions
