@@ -7,7 +7,8 @@ with page("Predict") as bank:
     construct = predict.choose_construct(bank)
     if construct:
         predict.show_construct(construct)
-        prediction = predict.run_model(bank, construct)
+        prediction, *others = predict.run_models(construct)
         predict.show_neighbours(prediction)
-        predict.show_chemicals(prediction)
-        predict.show_densities(prediction)
+        predict.show_chemicals(prediction, *others)
+        predict.show_densities(prediction, *others)
+        predict.show_recipes(prediction)

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from spreccc_cli import banks, predicting, records
+from spreccc_cli import banks, evaluating, predicting, records
 from spreccc_cli.terminal import printable
 from spreccc_core.errors import SpreccError
 
@@ -21,6 +21,7 @@ for command in (
     banks.build,
     banks.rebuild,
     banks.train,
+    evaluating.evaluate,
 ):
     app.command()(command)
 app.add_typer(records.commands, name="records")

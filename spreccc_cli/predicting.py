@@ -13,6 +13,7 @@ from spreccc_cli.terminal import (
     BankOption,
     InputArgument,
     JsonOption,
+    SampleOption,
     print_json_list,
     progress_bars,
     read_input,
@@ -41,9 +42,10 @@ def app(
 def predict(
     file: InputArgument,
     bank: BankOption = None,
-    model: Annotated[str, typer.Option(help="published or baseline.")] = "published",
+    model: Annotated[str, typer.Option(help="calibrated, published or baseline.")] = "calibrated",
     level: Annotated[float, typer.Option(help="The share inside each interval.")] = 0.75,
     as_json: JsonOption = False,
+    sample: SampleOption = None,
     variant: Annotated[str, typer.Option(help="Of the published model.")] = "beta-0.001",
     mash_program: Annotated[
         bool, typer.Option("--mash-program", help="The published model runs the real mash.")
@@ -53,7 +55,7 @@ def predict(
     """Predict crystallization conditions for each sequence."""
     from spreccc_cli.summaries import render_prediction
     from spreccc_core import api
-    from spreccc_core.batch import predict_each
+    from spreccc_core.batch import Settings, predict_each
     from spreccc_core.models import check_level
     from spreccc_core.sequence import Refusal
 
@@ -63,15 +65,8 @@ def predict(
     if len(queries) == 1 and isinstance(queries[0], Refusal):
         raise InputError(queries[0].error)
     render = partial(render_prediction, level=level, as_json=as_json)
-    results = predict_each(
-        queries,
-        opened,
-        render,
-        jobs=jobs or -1,
-        name=model,
-        variant=variant,
-        mash_program=mash_program,
-    )
+    settings = Settings(model, variant, mash_program, sample)
+    results = predict_each(queries, opened, render, settings, jobs or -1)
     with progress_bars() as bars:
         results = tracked(
             results, "Predicting", len(queries), bars if len(queries) > 20 else silent

@@ -7,8 +7,10 @@ from collections.abc import Iterator
 from spreccc_cli.terminal import printable
 from spreccc_core.bank import Bank
 from spreccc_core.chemistry import Recipe, describe
+from spreccc_core.evaluation import Evaluation
 from spreccc_core.models import Prediction
-from spreccc_core.report import Json, prediction_json
+from spreccc_core.report import Json, describe_with_ph, prediction_json
+from spreccc_core.search import set_aside
 from spreccc_core.sequence import Refusal
 from spreccc_core.sources import Reading
 
@@ -69,7 +71,7 @@ def _prediction_lines(prediction: Prediction, report: Json, level: float) -> Ite
     )
     yield from construct.notes
     for chain in construct.chains:
-        yield from (f"Masked {span.start + 1}-{span.end}: {span.name}" for span in chain.spans)
+        yield from (f"Masked {span.start + 1}-{span.end}: {span.name}" for span in set_aside(chain))
     yield report["verdict"]
 
     if report["neighbours"]:
@@ -78,8 +80,8 @@ def _prediction_lines(prediction: Prediction, report: Json, level: float) -> Ite
     for neighbour, record in zip(report["neighbours"], records, strict=False):
         score = (
             f"Mash similarity {neighbour['mash_similarity']:.2f}"
-            if neighbour["identity"] is None
-            else f"identity {neighbour['identity']:4.0%}"
+            if prediction.neighbours.identity is None
+            else f"identity {neighbour['identity']:4.0%}, coverage {neighbour['coverage']:4.0%}"
         )
         label = f"{record.id} (the lab's own)" if record.own else record.id
         yield f"  {label}  {score}  {describe(record.reservoir) or 'no recipe'}"
@@ -95,6 +97,24 @@ def _prediction_lines(prediction: Prediction, report: Json, level: float) -> Ite
     yield f"pH           {_estimate(report['ph'])}"
     yield f"Temperature  {_estimate(report['temperature_c'])} C"
     yield f"Technique    {technique} ({chance:.0%})"
+    yield f"Sample type  {report['sample']}"
+    yield from ("", "Recipes")
+    for recipe in prediction.recipes[:_SHOWN]:
+        yield f"  {recipe.probability:4.0%}  {describe_with_ph(recipe.components, recipe.ph)}"
+
+
+def evaluation_summary(evaluation: Evaluation) -> Iterator[str]:
+    for period, years in evaluation.about["periods"].items():
+        rows = evaluation.select("comparison", period=period, subset="all")
+        models = dict.fromkeys(row["model"] for row in rows)
+        yield f"{years}, {rows[0]['queries']:,} queries".ljust(28) + "".join(
+            f"{m:>15}" for m in models
+        )
+        for measure in dict.fromkeys(row["measure"] for row in rows):
+            values = [row["value"] for row in rows if row["measure"] == measure]
+            cells = ("" if value is None else f"{value:.3f}" for value in values)
+            yield f"  {measure:<26}" + "".join(f"{cell:>15}" for cell in cells)
+    yield "The Evaluation page now shows these tables, with their intervals."
 
 
 def _estimate(estimate: Json | None) -> str:

@@ -15,6 +15,10 @@ BankOption = Annotated[
     Path | None, typer.Option("--bank", help="The bank's folder. Default: your data folder.")
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+SampleOption = Annotated[
+    str | None,
+    typer.Option(help="soluble, detergent or 'lipidic cubic phase'. Default: as suggested."),
+]
 InputArgument = Annotated[str, typer.Argument(metavar="FILE|-", help="A file, or - for stdin.")]
 
 

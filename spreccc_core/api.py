@@ -5,6 +5,7 @@ from pathlib import Path
 
 from spreccc_core.bank import Bank
 from spreccc_core.errors import InputError
+from spreccc_core.evaluation import Evaluation
 from spreccc_core.models import MODELS, Model, Prediction, load_model
 from spreccc_core.progress import Progress, silent
 from spreccc_core.queries import read_queries
@@ -16,6 +17,7 @@ __all__ = [
     "MODELS",
     "Workspace",
     "build",
+    "evaluate",
     "fetch",
     "load_model",
     "open_bank",
@@ -53,8 +55,23 @@ def fetch(folder: Folder = None, *, progress: Progress = silent) -> Bank:
     return Workspace(folder).fetch(progress=progress)[0]
 
 
-def predict(query: str | Construct, model: Model) -> Prediction:
-    """Predict for one construct, or for pasted text that holds one."""
+def evaluate(
+    folder: Folder = None, *, split: date = date(2018, 1, 1), progress: Progress = silent
+) -> Evaluation:
+    """Measure the models on the bank in `folder`, and save the tables there."""
+    from spreccc_core.evaluation import run
+
+    workspace = Workspace(folder)
+    evaluation, _ = run.evaluate(workspace.store.open(), split=split, progress=progress)
+    evaluation.save(workspace.evaluation_file)
+    return evaluation
+
+
+def predict(query: str | Construct, model: Model, *, sample: str | None = None) -> Prediction:
+    """Predict for one construct, or for pasted text that holds one.
+
+    `sample` overrules the suggested type: "soluble", "detergent" or "lipidic cubic phase".
+    """
     if isinstance(query, str):
         first, *others = read_queries(query, model.bank)
         if others:
@@ -64,4 +81,5 @@ def predict(query: str | Construct, model: Model) -> Prediction:
         if isinstance(first, Refusal):
             raise InputError(first.error)
         query = first
-    return model.predict(query, model.find(query))
+    neighbours = model.find(query)
+    return model.predict(query, neighbours.with_sample(sample or neighbours.sample))

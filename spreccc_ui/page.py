@@ -12,7 +12,11 @@ from spreccc_core.errors import SpreccError
 from spreccc_core.models import Model
 from spreccc_ui.text import literal
 
-PAGES = {"Predict": ":material/science:", "Database": ":material/database:"}
+PAGES = {
+    "Predict": ":material/science:",
+    "Evaluation": ":material/monitoring:",
+    "Database": ":material/database:",
+}
 
 
 @st.cache_resource(max_entries=1, show_spinner="Opening the bank")

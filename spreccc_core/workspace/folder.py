@@ -37,6 +37,7 @@ class Workspace:
         self.folder = Path(named).expanduser() if named else user_data_path("spreccc", False)
         self.store = BankStore(self.folder)
         self.saved = self.folder / "spreccc-saved"
+        self.evaluation_file = self.folder / "spreccc-evaluation.json"
         self.own_records = OwnRecords(self.saved / "records.parquet")
 
     def bank(self) -> Bank:

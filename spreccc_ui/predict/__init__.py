@@ -3,15 +3,17 @@
 from spreccc_ui.predict.chemicals import show_chemicals
 from spreccc_ui.predict.construct import show_construct
 from spreccc_ui.predict.densities import show_densities
-from spreccc_ui.predict.model import run_model
+from spreccc_ui.predict.model import run_models
 from spreccc_ui.predict.neighbours import show_neighbours
 from spreccc_ui.predict.query import choose_construct
+from spreccc_ui.predict.recipes import show_recipes
 
 __all__ = [
     "choose_construct",
-    "run_model",
+    "run_models",
     "show_chemicals",
     "show_construct",
     "show_densities",
     "show_neighbours",
+    "show_recipes",
 ]

@@ -5,7 +5,7 @@ import streamlit as st
 from spreccc_core.bank import PH, POLYMERS, TEMPERATURE, any_size, length_of, unit_of
 from spreccc_core.models import Prediction
 from spreccc_ui.density_figures import density_figure, polymer_figure
-from spreccc_ui.predict.model import prediction_by
+from spreccc_ui.predicting import prediction_by
 from spreccc_ui.theme import draw
 from spreccc_ui.widgets import level_slider
 

@@ -15,6 +15,7 @@ _STATE = st.session_state
 
 def choose_construct(bank: Bank) -> Construct | None:
     _draw_inputs()
+    _STATE["construct"] = None
     if "submitted" not in _STATE:
         st.info(
             "Paste the construct as you express it, tags included. You get the most similar "
@@ -32,6 +33,7 @@ def choose_construct(bank: Bank) -> Construct | None:
     query = queries[0] if len(queries) == 1 else choose_from_batch(bank, queries)
     if isinstance(query, Refusal):
         raise InputError(query.error)
+    _STATE["construct"] = query
     return query
 
 

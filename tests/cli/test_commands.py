@@ -3,6 +3,9 @@ import socket
 
 import pytest
 
+from spreccc_cli.summaries import evaluation_summary
+from spreccc_core.api import Workspace
+from spreccc_core.evaluation import Evaluation
 from tests.synthetic import LYSOZYME, PEG, SALT, entry, families, protein, write_table
 
 A = protein("a")
@@ -106,3 +109,13 @@ def test_a_port_in_use(spreccc):
         result = spreccc("app", "--port", taken.getsockname()[1])
     assert result.status == 2
     assert "--port" in result.err
+
+
+def test_evaluate_saves_its_tables(spreccc, tmp_path):
+    spreccc("build", "--records", write_table(tmp_path / "t.csv", families(count=15)))
+    assert "no record in the two years" in spreccc("evaluate", "--split", "2030-01-01").err
+    printed = json.loads(spreccc("evaluate", "--json").out)
+    assert printed["about"]["periods"] == {"validation": "2018-2019", "test": "2020-2021"}
+    saved = Evaluation.load(Workspace().evaluation_file)
+    assert saved.tables["comparison"] == printed["comparison"]
+    assert "chemical skill" in "".join(evaluation_summary(saved))

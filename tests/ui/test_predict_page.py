@@ -83,3 +83,39 @@ def test_plain_streamlit_from_another_folder_listens_on_loopback(tmp_path):
         finally:
             server.terminate()
     assert announced.split() == ["URL:", f"http://127.0.0.1:{port}"]
+
+
+def test_exclusion_and_results_survive_a_change_of_page(browser, real_app):
+    page = visit(browser, real_app, height=1400)
+    paste(page, LYSOZYME)
+    verdict = page.get_by_text("similar entries; the closest")
+    before = verdict.inner_text()
+    settle(page)
+    page.get_by_test_id("stDataFrame").first.click(position={"x": 16, "y": 52})
+    expect(page.get_by_text("Sample type: soluble")).to_be_visible()
+    page.get_by_role("button", name="Exclude the ticked rows").click()
+    expect(verdict).not_to_have_text(before)
+    fewer = verdict.inner_text()
+
+    page.get_by_role("link", name="Database").click()
+    expect(page.get_by_role("heading", name="Curation")).to_be_visible()
+    page.get_by_role("link", name="Predict").click()
+    expect(verdict).to_have_text(fewer)
+    page.get_by_role("button", name="Bring them back").click()
+    expect(verdict).to_have_text(before)
+    settle(page)
+
+
+def test_models_overlay_and_the_slider_starts_no_search(open_page, real_folder, monkeypatch):
+    monkeypatch.setenv("SPRECCC_BANK", str(real_folder))
+    app = submit(open_page("Predict"), LYSOZYME)
+    app.selectbox(key="compared with calibrated").select("published").run()
+    assert {"calibrated", "published", "baseline"} <= set(app.dataframe[1].value)
+
+    monkeypatch.setattr("spreccc_core.models.CalibratedModel.find", None)
+    app.slider(key="level").set_value(50).run()
+    next(box for box in app.selectbox if box.label == "Sample type").select("detergent").run()
+    assert not app.exception
+    app.selectbox(key="model").select("published").run()
+    assert "Mash similarity" in app.dataframe[0].value
+    assert "Identity" not in app.dataframe[0].value

@@ -1,0 +1,93 @@
+"""A fixed identity kernel beside the fitted models, on all queries and on novel recipes alone.
+
+The kernel weighs a neighbour by exp(6 (closeness - 1)), halved every six years and divided by the
+root of its sequence's number of entries, and mixes with recent practice as W^0.7 to 2 (or to 1).
+
+python -m benchmarks.prototype BANK
+"""
+
+import sys
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.shared_split import END, SPLIT, shipped_fits
+from spreccc_core.arrays import Flags, Floats
+from spreccc_core.bank import Background, Bank, Tally
+from spreccc_core.evaluation.comparison import SCORED_LEVELS, Comparison
+from spreccc_core.evaluation.run import open_period, recent_background
+from spreccc_core.evaluation.scoring import score, score_model
+from spreccc_core.evaluation.split import rows_between
+from spreccc_core.models import Density, Neighbours
+from spreccc_core.models.baseline import BaselinePrediction
+from spreccc_core.models.calibrated import AlignedNeighbours
+from spreccc_core.models.density import used_values
+from spreccc_core.models.ranking import Ranking
+from spreccc_core.sequence import Construct
+
+MEASURES = (
+    "chemical skill",
+    "macro AUC",
+    "pH error",
+    "pH capture at 75%",
+    "recipe hit at 24",
+    "recipe hit at 96",
+)
+
+
+class KernelPrediction(BaselinePrediction):
+    def __init__(
+        self, bank: Bank, recent: Background, construct: Construct, found: Neighbours
+    ) -> None:
+        super().__init__(bank, construct, recent)
+        assert isinstance(found, AlignedNeighbours)
+        self.neighbours = found
+        _, which, copies = np.unique(found.target, return_inverse=True, return_counts=True)
+        age = bank.conditions.age_years(found.rows, found.today)
+        self.kernel = np.exp(6 * (found.closeness - 1)) * 0.5 ** (age / 6) / np.sqrt(copies[which])
+
+    def votes(self, knows: Flags) -> Floats:
+        weights = self.kernel * knows
+        return weights / max(weights.sum(), 1e-30) ** 0.3
+
+    @property
+    def presence(self) -> Floats:
+        votes = self.votes(self.outcomes.has_chemistry)
+        return (2 * self.background.presence + votes @ self.outcomes.present) / (2 + votes.sum())
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        rows, background = self.neighbours.rows, self.background
+        votes = self.votes(self.bank.conditions.complete[rows])
+        return Ranking.of(self.bank, rows, votes, background, background.recipe_shares)
+
+    def _density(self, variable: str) -> Density | None:
+        values = self.outcomes.values[:, self.variables.column[variable]]
+        usual = self.background.tallies[variable]
+        weights = np.append(usual.weights / usual.total, self.votes(~np.isnan(values)))
+        return used_values(variable, Tally.of(np.append(usual.values, values), weights))
+
+
+def main(folder: Path) -> None:
+    bank, fits = shipped_fits(folder)
+    period, recent = open_period(bank, fits, SPLIT), recent_background(fits.bank)
+    scores = {
+        name: score_model(period.models[name], period.found[name], period.queries, SCORED_LEVELS)
+        for name in ("baseline", "published", "calibrated")
+    }
+    kernel = (KernelPrediction(fits.bank, recent, *each) for each in period.found["calibrated"])
+    scores["kernel"] = score(kernel, period.queries, SCORED_LEVELS)
+
+    # Texts that differ only in wording are not exact duplicates, but they are easy queries.
+    experiments = np.column_stack([bank.chains.longest, bank.conditions.mixture])
+    firsts = np.unique(experiments, axis=0, return_index=True)[1]
+    novel = np.isin(rows_between(bank, SPLIT, END), firsts)
+    subsets = {"all": period.subsets["all"], "first of their sequence and mixture": novel}
+    for row in Comparison(period.queries, fits.bank.background.variables, scores).rows(subsets):
+        if row["measure"] in MEASURES:
+            print("{subset} ({queries}), {model}, {measure}: {value:.3f}".format(**row))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

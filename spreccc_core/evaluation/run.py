@@ -1,0 +1,190 @@
+"""The whole evaluation: split by date, fit on the earlier part alone, and score."""
+
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+
+import numpy as np
+
+from spreccc_core.arrays import Flags
+from spreccc_core.bank import Background, Bank
+from spreccc_core.bank.backgrounds import popular_recipes, recency
+from spreccc_core.errors import InputError
+from spreccc_core.evaluation import write_up
+from spreccc_core.evaluation.comparison import ALL, SCORED_LEVELS, Comparison
+from spreccc_core.evaluation.scoring import LEVELS, Found, Scores, find_all, score_model
+from spreccc_core.evaluation.split import Queries, earlier_part, rows_between, training_queries
+from spreccc_core.evaluation.tables import Evaluation
+from spreccc_core.models import BaselineModel, CalibratedModel, Model, PublishedModel
+from spreccc_core.models.calibrated import BANDS, BandFigures, Calibration, band_of
+from spreccc_core.models.calibrated.training import calibrate
+from spreccc_core.models.published import VARIANTS, Parameters, train_variants
+from spreccc_core.progress import Progress, silent
+
+VALIDATION, TEST = "validation", "test"
+RECENCY = "recency alone"
+DISTANT = "under 70% or no relative"
+TRAINING_SAMPLE = 4000
+
+
+@dataclass(frozen=True)
+class Fits:
+    """What was learned from the records before the split, and the bank of those records."""
+
+    bank: Bank
+    variants: dict[str, Parameters]
+    calibration: Calibration
+
+
+@dataclass(frozen=True)
+class Period:
+    """Two years of queries, with the models and their neighbours among earlier records."""
+
+    label: str
+    queries: Queries
+    models: dict[str, Model]
+    found: dict[str, Found]
+
+    @property
+    def subsets(self) -> dict[str, Flags]:
+        bands = np.array([band_of(neighbours) for _, neighbours in self.found["calibrated"]])  # type: ignore[arg-type]
+        return {
+            ALL: np.full(len(bands), True),
+            **{band: bands == band for band in BANDS},
+            DISTANT: np.isin(bands, BANDS[:3]),
+            "curated text": self.queries.curated,
+            "depositor's text": ~self.queries.curated,
+        }
+
+
+def evaluate(
+    bank: Bank, *, split: date = date(2018, 1, 1), seed: int = 0, progress: Progress = silent
+) -> tuple[Evaluation, Fits]:
+    """Validate on the two years from `split`, and test on the two after those.
+
+    Parameters are fitted once, before `split`. Each period searches all records before its start.
+    """
+    if not len(rows_between(bank, split, _two_years_after(split))):
+        raise InputError(f"The bank has no record in the two years from {split} to evaluate on.")
+    earlier = earlier_part(bank, split, progress)
+    variants = train_variants(earlier, seed=seed, progress=progress)
+    fits = Fits(earlier, variants, calibrate(earlier, seed=seed, progress=progress))
+    return measure(bank, fits, split, seed, progress)
+
+
+def measure(
+    bank: Bank, fits: Fits, split: date, seed: int = 0, progress: Progress = silent
+) -> tuple[Evaluation, Fits]:
+    """Score finished fits, and give them the figures that their verdicts quote."""
+    origin = bank.provenance
+    evaluation = Evaluation(
+        {
+            "source": origin.source,
+            "built": str(origin.built),
+            "split": str(split),
+            "training_records": len(fits.bank),
+            "levels": LEVELS,
+            "chemicals": fits.bank.background.variables.chemicals,
+            "periods": {},
+        }
+    )
+    period = open_period(bank, fits, split, progress)
+    comparison = _compare(evaluation, VALIDATION, period, progress)
+    evaluation.add("intervals", (r for r in comparison.intervals() if r["model"] != RECENCY))
+    evaluation.add("chemicals", (r for r in comparison.chemicals() if r["model"] != RECENCY))
+    _add_write_up(evaluation, fits, period, comparison.scores["published"], seed, progress)
+
+    later = _two_years_after(split)
+    if len(rows_between(bank, later, _two_years_after(later))):
+        longer = replace(fits, bank=earlier_part(bank, later, progress))
+        _compare(evaluation, TEST, open_period(bank, longer, later, progress), progress)
+    figures = _band_figures(evaluation, period.label)
+    return evaluation, replace(fits, calibration=replace(fits.calibration, figures=figures))
+
+
+def open_period(bank: Bank, fits: Fits, start: date, progress: Progress = silent) -> Period:
+    end = _two_years_after(start)
+    label = f"{start.year}-{(end - timedelta(1)).year}"
+    queries = Queries.of(bank, rows_between(bank, start, end), fits.bank.background.variables)
+    models = {
+        "baseline": BaselineModel(),
+        RECENCY: BaselineModel(recent_background(fits.bank)),
+        "published": PublishedModel(fits.variants[VARIANTS[0]]),
+        "calibrated": CalibratedModel(fits.calibration),
+    }
+    found = {
+        name: find_all(model.fit(fits.bank), queries, f"Searching {label}: {name}", progress)
+        for name, model in models.items()
+    }
+    return Period(label, queries, models, found)
+
+
+def recent_background(bank: Bank) -> Background:
+    """Weighted by age, but blind to the sample type as well as to the sequence."""
+    weights = recency(bank.conditions, bank.conditions.newest_day)
+    recipes = popular_recipes(bank.table, bank.conditions, weights)
+    return Background.of(bank.outcomes(), bank.background.variables, weights, recipes)
+
+
+def _two_years_after(day: date) -> date:
+    return day.replace(year=day.year + 2, day=min(day.day, 28))
+
+
+def _compare(evaluation: Evaluation, name: str, period: Period, progress: Progress) -> Comparison:
+    levels = LEVELS if name == VALIDATION else SCORED_LEVELS
+    scores = {
+        key: score_model(
+            model,
+            period.found[key],
+            period.queries,
+            levels,
+            f"Scoring {period.label}: {key}",
+            progress,
+        )
+        for key, model in period.models.items()
+    }
+    variables = period.models["baseline"].bank.background.variables
+    comparison = Comparison(period.queries, variables, scores)
+    evaluation.about["periods"][name] = period.label
+    evaluation.add("comparison", comparison.rows(period.subsets), period=name)
+    return comparison
+
+
+def _add_write_up(
+    evaluation: Evaluation,
+    fits: Fits,
+    period: Period,
+    scored: Scores,
+    seed: int,
+    progress: Progress,
+) -> None:
+    background = fits.bank.background
+    train = training_queries(fits.bank, TRAINING_SAMPLE, seed)
+    evaluation.about["training_sample"] = len(train)
+    found = find_all(period.models["published"], train, "Searching the training sample", progress)
+    for variant, parameters in fits.variants.items():
+        model, stage = PublishedModel(parameters).fit(fits.bank), f"Scoring {variant}"
+        if variant != VARIANTS[0]:
+            scored = score_model(
+                model, period.found["published"], period.queries, write_up.LEVELS, stage, progress
+            )
+        own = score_model(model, found, train, write_up.LEVELS, f"{stage} on train", progress)
+        sets = {write_up.TRAIN: (train, own), write_up.VALIDATION: (period.queries, scored)}
+        evaluation.add("variants", write_up.variant_rows(background, sets), variant=variant)
+        evaluation.add(
+            "parameters", write_up.parameter_rows(background, parameters), variant=variant
+        )
+    evaluation.add("neighbours", write_up.neighbour_rows(sets))
+
+
+def _band_figures(evaluation: Evaluation, label: str) -> dict[str, BandFigures]:
+    figures = {}
+    for band in BANDS:
+        rows = evaluation.select("comparison", period=VALIDATION, subset=band)
+        value = {(row["model"], row["measure"]): row["value"] for row in rows}
+        quoted = [
+            value.get(("calibrated", "chemical skill")),
+            *(value.get((model, "recipe hit at 24")) for model in ("calibrated", "baseline")),
+        ]
+        if None not in quoted:
+            figures[band] = BandFigures(rows[0]["queries"], label, *quoted)  # type: ignore[arg-type]
+    return figures

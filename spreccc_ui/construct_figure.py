@@ -1,0 +1,68 @@
+"""The construct as a bar, with its tags and partners, and its neighbours under it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from spreccc_core.models.precedents import Match
+from spreccc_core.search import Partner, set_aside
+from spreccc_core.sequence import Construct
+from spreccc_ui.text import hover
+from spreccc_ui.theme import BLUE, GREEN, GREY, ORANGE, PINK, faded, figure
+
+_COLOURS = {
+    "protein": BLUE,
+    "tag, site or linker": ORANGE,
+    "fusion partner": PINK,
+    "low complexity": GREY,
+    "aligned neighbour": faded(GREEN, 0.55),
+}
+
+
+def construct_figure(construct: Construct, neighbours: Sequence[tuple[str, Match]]) -> go.Figure:
+    """The chains of a complex stand side by side."""
+    lengths = np.array([len(chain.sequence) for chain in construct.chains])
+    starts = np.append(0, np.cumsum(lengths + max(3, construct.length // 60)))
+    bars: dict[str, list[tuple[int, int, int, int, str]]] = {kind: [] for kind in _COLOURS}
+    for number, chain in enumerate(construct.chains):
+        label = f"chain {number + 1}" if len(lengths) > 1 else ""
+        bars["protein"].append((0, starts[number], 0, lengths[number], label))
+        for part in set_aside(chain):
+            kind: str = "fusion partner" if isinstance(part, Partner) else part.kind
+            kind = kind if kind in bars else "tag, site or linker"
+            bars[kind].append((0, starts[number], part.start, part.end, part.name))
+    for line, (_, match) in enumerate(neighbours, 1):
+        label = f"{match.alignment.identity:.0%} identical"
+        bars["aligned neighbour"].append((line, starts[match.chain], *match.span, label))
+
+    labels = ["your construct", *(hover(name) for name, _ in neighbours)]
+    rows = {"tickvals": list(range(len(labels))), "ticktext": labels, "showgrid": False}
+    return figure(
+        [_trace(kind, each) for kind, each in bars.items() if each],
+        "Residue" if len(lengths) == 1 else "Residues, chain after chain",
+        "",
+        110 + 22 * len(neighbours),
+        barmode="overlay",
+        showlegend=True,
+        uniformtext={"minsize": 10, "mode": "hide"},
+        yaxis=rows | {"autorange": "reversed"},
+    )
+
+
+def _trace(kind: str, bars: list[tuple[int, int, int, int, str]]) -> dict[str, Any]:
+    return {
+        "type": "bar",
+        "orientation": "h",
+        "name": kind,
+        "y": [line for line, *_ in bars],
+        "base": [offset + start for _, offset, start, _, _ in bars],
+        "x": [end - start for _, _, start, end, _ in bars],
+        "text": [label for *_, label in bars],
+        "textposition": "inside",
+        "insidetextanchor": "middle",
+        "hovertext": [f"{label} {start + 1}–{end}" for _, _, start, end, label in bars],
+        "hoverinfo": "text",
+        "marker": {"color": _COLOURS[kind]},
+    }

@@ -1,0 +1,104 @@
+"""Nothing later than a query, and never the query itself, may shape its prediction."""
+
+from dataclasses import replace
+from datetime import date
+
+import numpy as np
+import pytest
+
+from spreccc_core.bank import day_number
+from spreccc_core.evaluation import Evaluation
+from spreccc_core.evaluation.run import evaluate, open_period
+from spreccc_core.evaluation.scoring import find_all
+from spreccc_core.evaluation.split import training_queries
+from spreccc_core.models import PublishedModel
+from spreccc_core.models.calibrated.examples import collect_examples
+from spreccc_core.progress import silent
+from spreccc_core.report import prediction_json
+from tests.synthetic import bank_of, families
+
+SPLIT = date(2018, 1, 1)
+POISON = {"details": "35% dioxane, 0.1 M CAPS pH 10.7", "temp_k": 310.0, "method": "DIALYSIS"}
+
+
+def poisoned(entries, since):
+    return [replace(entry, **POISON) if entry.dated >= since else entry for entry in entries]
+
+
+@pytest.fixture(scope="module")
+def entries():
+    return families(count=25)
+
+
+@pytest.fixture(scope="module")
+def honest(entries):
+    def refuse(*_):
+        raise AssertionError("an evaluation used a shipped value")
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("spreccc_core.bank.bank.shipped_backgrounds", refuse)
+        patch.setattr("spreccc_core.models.catalogue.shipped", refuse)
+        bank = bank_of(entries, self_contained=False)
+        return bank, *evaluate(bank)
+
+
+def test_the_future_changes_no_fit_and_no_prediction(entries, honest):
+    bank, _, fits = honest
+    _, other = evaluate(bank_of(poisoned(entries, SPLIT)))
+    assert other.variants == fits.variants
+    periods = [
+        open_period(bank, replace(each, calibration=replace(each.calibration, figures={})), SPLIT)
+        for each in (fits, other)
+    ]
+    for name in periods[0].models:
+        one, two = (
+            [prediction_json(period.models[name].predict(*found)) for found in period.found[name]]
+            for period in periods
+        )
+        assert one == two
+
+
+def test_the_test_years_change_nothing_in_validation(entries, honest):
+    other, _ = evaluate(bank_of(poisoned(entries, date(2020, 1, 1))))
+    assert other.select("comparison", period="validation") == honest[1].select(
+        "comparison", period="validation"
+    )
+    assert other.select("comparison", period="test") != honest[1].select(
+        "comparison", period="test"
+    )
+
+
+def test_training_queries_see_only_their_past(entries):
+    bank = bank_of(poisoned(entries, date(2020, 6, 1)))
+    examples, day = collect_examples(bank, 0, silent), bank.conditions.day
+    assert len(examples.neighbour_rows) > 100
+    assert (day[examples.neighbour_rows] < day[examples.rows][examples.owner]).all()
+    assert (day[examples.rows] >= day_number(date(2020, 6, 1))).any()
+    dioxane = bank.background.variables.column["dioxane"]
+    assert all(background.presence[dioxane] == 0 for background in examples.backgrounds)
+
+
+def test_a_training_query_is_not_its_own_neighbour(honest):
+    fits = honest[2]
+    queries = training_queries(fits.bank, 100, 0)
+    found = find_all(PublishedModel(fits.variants["null"]).fit(fits.bank), queries, "")
+    assert np.mean([len(neighbours) for _, neighbours in found]) > 2
+    assert not any(row in n.rows for (_, n), row in zip(found, queries.own_row, strict=True))
+
+
+def test_the_planted_signal_is_found_and_the_tables_survive_saving(honest, tmp_path):
+    _, evaluation, fits = honest
+    (skill,) = evaluation.select(
+        "comparison",
+        period="validation",
+        subset="all",
+        model="calibrated",
+        measure="chemical skill",
+    )
+    assert 0 < skill["value_low"] < skill["value"] < skill["value_high"]
+    assert fits.calibration.figures["from 90%"].skill > 0
+    evaluation.save(tmp_path / "tables.json")
+    assert (
+        Evaluation.load(tmp_path / "tables.json").tables["comparison"]
+        == evaluation.tables["comparison"]
+    )
