@@ -1,0 +1,1 @@
+"""A prediction or a hit to screens, plates, volumes and exports."""
