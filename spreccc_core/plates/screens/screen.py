@@ -1,0 +1,45 @@
+"""A screen that is taken off the shelf."""
+
+import csv
+from dataclasses import dataclass
+from functools import cache
+
+from spreccc_core.chemistry import Component
+from spreccc_core.plates.screens.conditions import nominal_ph
+from spreccc_core.resources import shipped
+
+HAMPTON = "Formulated by Hampton Research; as listed by the cctbx project"
+
+
+@dataclass(frozen=True, slots=True)
+class ScreenWell:
+    name: str
+    components: tuple[Component, ...]
+
+    @property
+    def ph(self) -> float | None:
+        return nominal_ph(self.components)
+
+
+@dataclass(frozen=True, slots=True)
+class Screen:
+    """`left_out` names each well or row of an imported file that could not be read, and why."""
+
+    name: str
+    wells: tuple[ScreenWell, ...]
+    credit: str = ""
+    left_out: tuple[str, ...] = ()
+
+
+@cache
+def shipped_screens() -> tuple[Screen, ...]:
+    screens: dict[str, dict[str, list[Component]]] = {}
+    with shipped("data", "screens", "hampton.csv").open(encoding="utf-8", newline="") as file:
+        for row in csv.DictReader(file):
+            ph = float(row["ph"]) if row["ph"] else None
+            part = Component(row["chemical"], float(row["amount"]), row["unit"], ph)
+            screens.setdefault(row["screen"], {}).setdefault(row["well"], []).append(part)
+    return tuple(
+        Screen(name, tuple(ScreenWell(well, tuple(wells[well])) for well in wells), HAMPTON)
+        for name, wells in screens.items()
+    )
