@@ -24,7 +24,7 @@ InputArgument = Annotated[str, typer.Argument(metavar="FILE|-", help="A file, or
 
 def read_input(name: str) -> str:
     from spreccc_core.sequence import MAX_INPUT_BYTES
-    from spreccc_core.text import decode
+    from spreccc_core.sequence.decoding import decode
 
     try:
         with nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb") as file:

@@ -6,7 +6,7 @@ from spreccc_core.api import read_queries
 from spreccc_core.bank import Bank
 from spreccc_core.errors import InputError
 from spreccc_core.sequence import Construct, Refusal, examples
-from spreccc_core.text import decode
+from spreccc_core.sequence.decoding import decode
 from spreccc_ui.predict.batch import choose_from_batch
 from spreccc_ui.session import remembered
 

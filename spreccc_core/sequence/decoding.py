@@ -1,7 +1,7 @@
 """Bytes that a user gives us, as text."""
 
 from spreccc_core.errors import InputError
-from spreccc_core.sequence import MAX_INPUT_BYTES
+from spreccc_core.sequence.records import MAX_INPUT_BYTES
 
 
 def decode(content: bytes, name: str) -> str:
