@@ -10,5 +10,7 @@ with page("Predict") as bank:
         prediction, *others = predict.run_models(construct)
         predict.show_neighbours(prediction)
         predict.show_chemicals(prediction, *others)
+        predict.show_descriptors(prediction)
         predict.show_densities(prediction, *others)
         predict.show_recipes(prediction)
+        predict.show_family(prediction)

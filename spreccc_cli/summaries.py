@@ -9,8 +9,7 @@ from spreccc_core.bank import Bank
 from spreccc_core.chemistry import Recipe, describe
 from spreccc_core.evaluation import Evaluation
 from spreccc_core.models import Prediction
-from spreccc_core.report import Json, describe_with_ph, prediction_json
-from spreccc_core.search import set_aside
+from spreccc_core.report import Json, describe_set_aside, describe_with_ph, prediction_json
 from spreccc_core.sequence import Refusal
 from spreccc_core.sources import Reading
 
@@ -70,8 +69,7 @@ def _prediction_lines(prediction: Prediction, report: Json, level: float) -> Ite
         f"{construct.mass_da / 1000:.1f} kDa, pI {construct.pi:.1f}"
     )
     yield from construct.notes
-    for chain in construct.chains:
-        yield from (f"Masked {span.start + 1}-{span.end}: {span.name}" for span in set_aside(chain))
+    yield from (f"Set aside for the search: {part}" for part in describe_set_aside(construct))
     yield report["verdict"]
 
     if report["neighbours"]:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from spreccc_core.arrays import Integers
 from spreccc_core.bank import (
     PH,
     POLYMERS,
@@ -18,7 +19,8 @@ from spreccc_core.bank import (
 from spreccc_core.chemistry import Component, Recipe, describe
 from spreccc_core.models import Prediction, Suggestion, check_level
 from spreccc_core.models.precedents import fully_scored
-from spreccc_core.sequence import Refusal
+from spreccc_core.search import Partner, set_aside
+from spreccc_core.sequence import Construct, Refusal, Span
 from spreccc_core.sources import Entry
 
 Json = dict[str, Any]
@@ -65,17 +67,35 @@ def prediction_json(prediction: Prediction, level: float = 0.75) -> Json:
                 "components": [component_json(component) for component in recipe.components],
                 "ph": recipe.ph,
                 "probability": recipe.probability,
-                "entries": supporting_ids(prediction.bank, recipe),
+                "entries": prediction.bank.ids[supporting_rows(prediction.bank, recipe)].tolist(),
             }
             for recipe in prediction.recipes
         ],
     }
 
 
-def supporting_ids(bank: Bank, recipe: Suggestion) -> list[str]:
+def supporting_rows(bank: Bank, recipe: Suggestion) -> Integers:
     """The neighbours that used a recipe's chemicals, or else a few other proteins that did."""
-    rows = recipe.rows if len(recipe.rows) else bank.conditions.rows_with_recipe(recipe.key)[:3]
-    return bank.ids[rows].tolist()
+    return recipe.rows if len(recipe.rows) else bank.conditions.rows_with_recipe(recipe.key)[:3]
+
+
+def describe_set_aside(construct: Construct) -> list[str]:
+    """Each stretch that searches ignore, such as "His tag, thrombin site (1-20)"."""
+    described = []
+    for number, chain in enumerate(construct.chains, 1):
+        stretches: list[list[Span | Partner]] = []
+        for part in set_aside(chain):
+            last = stretches[-1][-1] if stretches else None
+            if isinstance(part, Span) and isinstance(last, Span) and last.end == part.start:
+                stretches[-1].append(part)
+            else:
+                stretches.append([part])
+        where = f"chain {number}, " if len(construct.chains) > 1 else ""
+        for parts in stretches:
+            named = [part for part in parts if getattr(part, "kind", "") != "linker"] or parts
+            names = ", ".join(dict.fromkeys(part.name for part in named))
+            described.append(f"{names} ({where}{parts[0].start + 1}-{parts[-1].end})")
+    return described
 
 
 def describe_with_ph(components: Sequence[Component], ph: float | None) -> str:
@@ -104,7 +124,7 @@ def overview_row(result: Prediction | Refusal) -> Json:
         "Name": result.construct.name,
         "Residues": result.construct.length,
         "Neighbours": len(result.neighbours),
-        "Closest": "".join(result.bank.column("id", result.neighbours.rows[:1])),
+        "Closest": "".join(result.bank.labels(result.neighbours.rows[:1])),
         "Likeliest chemicals": ", ".join(
             f"{chemicals[column]} ({result.presence[column]:.0%})" for column in likeliest
         ),

@@ -7,16 +7,18 @@ import numpy as np
 import plotly.graph_objects as go
 
 from spreccc_core.models.precedents import Match
+from spreccc_core.models.site_hints import sites_of
 from spreccc_core.search import Partner, set_aside
 from spreccc_core.sequence import Construct
 from spreccc_ui.text import hover
-from spreccc_ui.theme import BLUE, GREEN, GREY, ORANGE, PINK, faded, figure
+from spreccc_ui.theme import BLUE, GREEN, GREY, ORANGE, PINK, YELLOW, faded, figure
 
 _COLOURS = {
     "protein": BLUE,
     "tag, site or linker": ORANGE,
     "fusion partner": PINK,
     "low complexity": GREY,
+    "possible metal site": YELLOW,
     "aligned neighbour": faded(GREEN, 0.55),
 }
 
@@ -33,20 +35,24 @@ def construct_figure(construct: Construct, neighbours: Sequence[tuple[str, Match
             kind: str = "fusion partner" if isinstance(part, Partner) else part.kind
             kind = kind if kind in bars else "tag, site or linker"
             bars[kind].append((0, starts[number], part.start, part.end, part.name))
+    for number, site in sites_of(construct):
+        label = f"{site.motif}: {site.metal}?"
+        bars["possible metal site"].append((0, starts[number], site.start, site.end, label))
     for line, (_, match) in enumerate(neighbours, 1):
-        label = f"{match.alignment.identity:.0%} identical"
-        bars["aligned neighbour"].append((line, starts[match.chain], *match.span, label))
+        bars["aligned neighbour"].append((line, starts[match.chain], *match.span, ""))
 
-    labels = ["your construct", *(hover(name) for name, _ in neighbours)]
+    labels = ["your construct"]
+    labels += [
+        f"{hover(name)}, {match.alignment.identity:.0%} identical" for name, match in neighbours
+    ]
     rows = {"tickvals": list(range(len(labels))), "ticktext": labels, "showgrid": False}
     return figure(
         [_trace(kind, each) for kind, each in bars.items() if each],
         "Residue" if len(lengths) == 1 else "Residues, chain after chain",
         "",
-        110 + 22 * len(neighbours),
+        120 + 24 * len(neighbours),
         barmode="overlay",
         showlegend=True,
-        uniformtext={"minsize": 10, "mode": "hide"},
         yaxis=rows | {"autorange": "reversed"},
     )
 
@@ -62,6 +68,7 @@ def _trace(kind: str, bars: list[tuple[int, int, int, int, str]]) -> dict[str, A
         "text": [label for *_, label in bars],
         "textposition": "inside",
         "insidetextanchor": "middle",
+        "textangle": 0,
         "hovertext": [f"{label} {start + 1}–{end}" for _, _, start, end, label in bars],
         "hoverinfo": "text",
         "marker": {"color": _COLOURS[kind]},

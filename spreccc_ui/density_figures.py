@@ -23,10 +23,17 @@ def density_figure(variable: str, predictions: Mapping[str, Prediction], level: 
     first, leading = next(iter(predictions.items()))
     estimate = densities[first].estimate(level)
     used = Tally.of(leading.outcomes.values[:, leading.variables.column[variable]])
-    grid = _grid(variable, list(densities.values()), [estimate.low, estimate.high, *used.values])
+    grid = _grid(
+        variable,
+        list(densities.values()),
+        [estimate.low, estimate.high, estimate.mode, *used.values],
+    )
     colour = MODEL_COLOURS[first]
 
-    heights = {name: density.pdf(grid) for name, density in densities.items()}
+    # Concentrations span decades. On their logarithmic axis, equal areas hold equal probability.
+    logarithmic = variable not in (PH, TEMPERATURE)
+    stretch = grid * np.log(10) if logarithmic else 1
+    heights = {name: density.pdf(grid) * stretch for name, density in densities.items()}
     inside = (grid >= estimate.low) & (grid <= estimate.high)
     top = max(height.max() for height in heights.values())
     traces: list[dict[str, Any]] = [
@@ -46,7 +53,7 @@ def density_figure(variable: str, predictions: Mapping[str, Prediction], level: 
     traces.append(
         {
             "x": [estimate.mode],
-            "y": densities[first].pdf(np.array([estimate.mode])),
+            "y": [np.interp(estimate.mode, grid, heights[first])],
             "name": "mode",
             "mode": "markers",
             "marker": {"color": colour, "size": 10, "symbol": "diamond"},
@@ -58,8 +65,12 @@ def density_figure(variable: str, predictions: Mapping[str, Prediction], level: 
         traces.append(at_mean | {"name": "baseline mean"})
     if len(used):
         traces.append(_neighbours(used.values, np.full(len(used), -0.05 * top), used.weights))
-    per = {PH: "pH unit"}.get(variable) or unit_of(variable)
-    return figure(traces, axis_title(variable), f"Density (per {per})")
+    per = {PH: "pH unit", TEMPERATURE: "°C"}.get(variable, "tenfold")
+    ticks = [float(f"{digit}e{power}") for power in range(-7, 3) for digit in (1, 2, 5)]
+    axis = {"type": "log", "tickvals": ticks, "ticktext": [f"{tick:g}" for tick in ticks]}
+    return figure(
+        traces, axis_title(variable), f"Density (per {per})", xaxis=axis if logarithmic else {}
+    )
 
 
 def polymer_figure(
@@ -134,11 +145,9 @@ def _neighbours(x: Floats, y: Floats, counts: Floats) -> dict[str, Any]:
 
 
 def _grid(variable: str, densities: list[Density], include: list[float]) -> Floats:
-    ends = [*include, *(end for density in densities for end in density.interval(0.99))]
+    ends = [*include, *(end for density in densities for end in density.interval(0.96))]
     low, high = min(ends), max(ends)
     if variable in (PH, TEMPERATURE):
         margin = 0.5 if variable == PH else 3
         return np.union1d(np.linspace(low - margin, high + margin, 240), include)
-    # Concentrations span decades, and the peaks at the dilute end are narrow.
-    fine = np.geomspace(max(low * 0.7, high / 500), high * 1.25, 200)
-    return np.union1d(np.union1d(fine, np.linspace(0, high * 1.25, 80)), include)
+    return np.union1d(np.geomspace(low / 1.3, high * 1.3, 280), include)

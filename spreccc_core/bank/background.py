@@ -37,7 +37,7 @@ class Background:
         techniques = np.bincount(outcomes.technique[named], weights[named], len(TECHNIQUES))
         return cls(
             variables,
-            weights @ outcomes.present / (weights[outcomes.has_chemistry].sum() or 1),
+            outcomes.frequencies(weights),
             techniques / (techniques.sum() or 1),
             {
                 name: Tally.of(column, weights)

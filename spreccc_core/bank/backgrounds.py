@@ -1,12 +1,13 @@
 """A bank's backgrounds: the plain one, and one of recent practice for each sample type."""
 
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 
-from spreccc_core.arrays import Floats
+from spreccc_core.arrays import Floats, Integers
 from spreccc_core.bank.background import Background
 from spreccc_core.bank.conditions import Conditions
 from spreccc_core.bank.recipes import PopularRecipe
@@ -17,7 +18,8 @@ from spreccc_core.resources import shipped
 
 PLAIN = "plain"
 MODELLED_CHEMICALS = 100
-HALF_LIFE_YEARS = 3.0
+_HALF_LIFE_YEARS = 3.0
+_CHEMICALS_HALF_LIFE_YEARS = 1.5  # a frequency needs fewer records than a recipe or a tally does
 _BORROWED_RECORDS = 10  # from the other sample types, so that nothing is impossible in a rare one
 _POPULAR_RECIPES = 800
 _LEAST_USES = 3
@@ -26,26 +28,41 @@ Backgrounds = dict[str, Background]
 
 
 def make_backgrounds(
-    table: pa.Table, conditions: Conditions, variables: Variables, before: int | None = None
+    table: pa.Table,
+    conditions: Conditions,
+    sequence: Integers,
+    variables: Variables,
+    before: int | None = None,
 ) -> Backgrounds:
-    """With `before`, a day number, as they stood on that day."""
-    seen = np.full(len(conditions), True) if before is None else conditions.day < before
-    recent = seen * recency(conditions, before or conditions.newest_day)
-    weightings = {PLAIN: seen.astype(float)}
-    for number, sample in enumerate(SAMPLES):
-        borrowed = min(1, _BORROWED_RECORDS / recent.sum())
-        weightings[sample] = recent * np.where(conditions.sample == number, 1, borrowed)
+    """With `before`, a day number, as they stood on that day.
+
+    In those of recent practice, the records of one `sequence` count once between them.
+    """
     outcomes = conditions.outcomes(variables)
-    return {
-        name: Background.of(
+    seen = np.ones(len(conditions)) if before is None else 1.0 * (conditions.day < before)
+    once = seen / np.maximum(np.bincount(sequence, seen), 1)[sequence]
+
+    def weighted(weights: Floats) -> Background:
+        return Background.of(
             outcomes, variables, weights, popular_recipes(table, conditions, weights)
         )
-        for name, weights in weightings.items()
+
+    def recent(sample: int, half_life: float) -> Floats:
+        weights = once * recency(conditions, before or conditions.newest_day, half_life)
+        borrowed = min(1, _BORROWED_RECORDS / weights.sum())
+        return weights * np.where(conditions.sample == sample, 1, borrowed)
+
+    return {PLAIN: weighted(seen)} | {
+        sample: replace(
+            weighted(recent(number, _HALF_LIFE_YEARS)),
+            presence=outcomes.frequencies(recent(number, _CHEMICALS_HALF_LIFE_YEARS)),
+        )
+        for number, sample in enumerate(SAMPLES)
     }
 
 
-def recency(conditions: Conditions, today: int) -> Floats:
-    return 0.5 ** (conditions.age_years(np.arange(len(conditions)), today) / HALF_LIFE_YEARS)
+def recency(conditions: Conditions, today: int, half_life_years: float) -> Floats:
+    return 0.5 ** (conditions.age_years(np.arange(len(conditions)), today) / half_life_years)
 
 
 def popular_recipes(

@@ -85,7 +85,7 @@ class Bank:
         progress(stage, 2, 3)
         conditions = Conditions(table)
         variables = conditions.commonest(MODELLED_CHEMICALS)
-        backgrounds = make_backgrounds(table, conditions, variables)
+        backgrounds = make_backgrounds(table, conditions, passengers.longest, variables)
         progress(stage, 3, 3)
         return cls(table, chains, mash, passengers, seeds, backgrounds, funnel, provenance)
 
@@ -113,6 +113,14 @@ class Bank:
     @cached_property
     def ids(self) -> np.ndarray:
         return self.table["id"].to_numpy()
+
+    def labels(self, rows: Integers) -> list[str]:
+        """Ids for showing, with the lab's own marked."""
+        return [f"{self.ids[row]} (own)" if self._own[row] else self.ids[row] for row in rows]
+
+    @cached_property
+    def _own(self) -> np.ndarray:
+        return self.table["own"].to_numpy()
 
     def outcomes(self, rows: Integers | None = None) -> Outcomes:
         return self.conditions.outcomes(self.background.variables, rows)

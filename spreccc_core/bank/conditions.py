@@ -36,6 +36,12 @@ class Outcomes:
     values: Floats
     technique: Integers
 
+    def frequencies(self, weights: Floats) -> Floats:
+        """Of the binary variables, among the records that have chemistry."""
+        row, column = np.nonzero(self.present)
+        uses = np.bincount(column, weights[row], self.present.shape[1])
+        return uses / (weights[self.has_chemistry].sum() or 1.0)
+
 
 class Conditions:
     """A value a record; and a value a reservoir component, split into records by `offsets`."""
@@ -82,13 +88,13 @@ class Conditions:
     @cached_property
     def recipe(self) -> Integers:
         """The key of each record's set of chemicals. A fragment has `NO_RECIPE`."""
-        return np.where(self.complete, self._per_record(self._name_keys), NO_RECIPE)
+        return np.where(self.complete, self.per_record(self._name_keys), NO_RECIPE)
 
     @cached_property
     def mixture(self) -> Integers:
         """A key that two records share if their chemicals, amounts and pH are all the same."""
         amounts = (np.nan_to_num(self.amount) * 1e7).astype(np.int64) + 1
-        return self._per_record(self._name_keys * amounts) + (np.nan_to_num(self.ph) * 100).astype(
+        return self.per_record(self._name_keys * amounts) + (np.nan_to_num(self.ph) * 100).astype(
             int
         )
 
@@ -107,7 +113,7 @@ class Conditions:
 
     @cached_property
     def has_amounts(self) -> Flags:
-        return self._per_record(np.isnan(self.amount)) == 0
+        return self.per_record(np.isnan(self.amount)) == 0
 
     @cached_property
     def _detail(self) -> Integers:
@@ -117,7 +123,7 @@ class Conditions:
     def _name_keys(self) -> Integers:
         return np.array([name_key(name) for name in self.names], dtype=np.int64)[self.chemical]
 
-    def _per_record(self, per_component: Integers | Flags) -> Integers:
+    def per_record(self, per_component: Integers | Flags) -> Integers:
         # Overflow wraps around, and cancels in the difference.
         return np.diff(np.append(0, np.cumsum(per_component, dtype=np.int64))[self.offsets])
 

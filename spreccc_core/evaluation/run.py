@@ -12,6 +12,7 @@ from spreccc_core.errors import InputError
 from spreccc_core.evaluation import write_up
 from spreccc_core.evaluation.comparison import ALL, SCORED_LEVELS, Comparison
 from spreccc_core.evaluation.scoring import LEVELS, Found, Scores, find_all, score_model
+from spreccc_core.evaluation.sites import site_figures
 from spreccc_core.evaluation.split import Queries, earlier_part, rows_between, training_queries
 from spreccc_core.evaluation.tables import Evaluation
 from spreccc_core.models import BaselineModel, CalibratedModel, Model, PublishedModel
@@ -22,6 +23,7 @@ from spreccc_core.progress import Progress, silent
 
 VALIDATION, TEST = "validation", "test"
 RECENCY = "recency alone"
+RECENCY_HALF_LIFE_YEARS = 4.0
 DISTANT = "under 70% or no relative"
 TRAINING_SAMPLE = 4000
 
@@ -97,8 +99,12 @@ def measure(
     if len(rows_between(bank, later, _two_years_after(later))):
         longer = replace(fits, bank=earlier_part(bank, later, progress))
         _compare(evaluation, TEST, open_period(bank, longer, later, progress), progress)
-    figures = _band_figures(evaluation, period.label)
-    return evaluation, replace(fits, calibration=replace(fits.calibration, figures=figures))
+    calibration = replace(
+        fits.calibration,
+        figures=_band_figures(evaluation, period.label),
+        site_figures=site_figures(bank, rows_between(bank, split, later), period.label),
+    )
+    return evaluation, replace(fits, calibration=calibration)
 
 
 def open_period(bank: Bank, fits: Fits, start: date, progress: Progress = silent) -> Period:
@@ -120,7 +126,7 @@ def open_period(bank: Bank, fits: Fits, start: date, progress: Progress = silent
 
 def recent_background(bank: Bank) -> Background:
     """Weighted by age, but blind to the sample type as well as to the sequence."""
-    weights = recency(bank.conditions, bank.conditions.newest_day)
+    weights = recency(bank.conditions, bank.conditions.newest_day, RECENCY_HALF_LIFE_YEARS)
     recipes = popular_recipes(bank.table, bank.conditions, weights)
     return Background.of(bank.outcomes(), bank.background.variables, weights, recipes)
 

@@ -42,8 +42,9 @@ def train_all(
     variants = train_variants(bank, epochs=epochs, seed=seed, progress=progress)
     calibration = calibrate(bank, seed=seed, progress=progress)
     # A fit on every record leaves none to measure it on, so the verdict keeps its figures.
-    figures = Calibration.load(parameter_file(bank, CALIBRATED_FILE)).figures
-    replace(calibration, figures=figures).save(folder / CALIBRATED_FILE)
+    old = Calibration.load(parameter_file(bank, CALIBRATED_FILE))
+    calibration = replace(calibration, figures=old.figures, site_figures=old.site_figures)
+    calibration.save(folder / CALIBRATED_FILE)
     save_variants(variants, folder / PUBLISHED_FILE)
 
 

@@ -5,7 +5,7 @@ from spreccc_core.search.antibodies import is_antibody
 from spreccc_core.search.fusions import Partner
 from spreccc_core.search.mash import MashHits, MashIndex, MashSearch, significance_threshold
 from spreccc_core.search.mash_program import MashProgram
-from spreccc_core.search.passenger import Passenger, set_aside
+from spreccc_core.search.passenger import Passenger, longest_passenger, set_aside
 from spreccc_core.search.seeds import SeedIndex
 from spreccc_core.search.targets import Targets
 
@@ -23,6 +23,7 @@ __all__ = [
     "Targets",
     "align",
     "is_antibody",
+    "longest_passenger",
     "search",
     "set_aside",
     "significance_threshold",

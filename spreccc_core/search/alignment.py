@@ -69,21 +69,26 @@ def align(query: str, targets: list[str]) -> list[Alignment]:
     return alignments
 
 
+def best_scores(query: str, targets: pyopal.Database, start: int = 0) -> Integers:
+    """Smith-Waterman scores alone, several times faster than alignments."""
+    return np.array([hit.score for hit in aligner().align(query, targets, start=start)], dtype=int)
+
+
 def search(index: SeedIndex, query: str, eligible: Flags | None = None) -> AlignmentHits:
     """Search the `eligible` targets for a query of standard residues."""
     candidates = index.candidates(query, eligible)
     if not len(candidates):
         return AlignmentHits(candidates, [], candidates)
     sequences = [index.targets[target] for target in candidates.tolist()]
-    results = aligner().align(query, pyopal.Database(sequences), mode="score")
-    scores = np.array([result.score for result in results])
+    scores = best_scores(query, pyopal.Database(sequences))
 
     # A peptide cannot reach significance, but its own sequence is still its precedent.
     letters = letters_of(query)
     perfect = int(letter_scores()[letters, letters].sum())
     least = least_significant_score(len(query), len(index.targets.letters))
     passed = np.flatnonzero(scores >= min(least, _SURELY_RELATED * perfect))
-    best = passed[np.lexsort((-candidates[passed], -scores[passed]))[:MOST_ALIGNED]]
+    passed = passed[np.lexsort((-candidates[passed], -scores[passed]))]
+    best = passed[:MOST_ALIGNED]
     if not len(best):
         return AlignmentHits(best, [], best)
 
@@ -100,7 +105,7 @@ def search(index: SeedIndex, query: str, eligible: Flags | None = None) -> Align
     return AlignmentHits(
         candidates[best[real]],
         [alignments[hit] for hit in np.flatnonzero(real)],
-        candidates[np.setdiff1d(passed, best[~real])],
+        candidates[passed[~np.isin(passed, best[~real])]],
     )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from spreccc_core.arrays import Integers
 from spreccc_core.search.fusions import Partner, find_partners
 from spreccc_core.search.targets import AMINO_ACIDS, UNKNOWN, alphabet, letters_of
-from spreccc_core.sequence import ProteinChain, Span
+from spreccc_core.sequence import Construct, ProteinChain, Span
 
 _STANDARD = alphabet(AMINO_ACIDS) != UNKNOWN
 
@@ -31,6 +31,10 @@ class Passenger:
         for partner in partners:
             keep[partner.start : partner.end] = False
         return cls(letters[keep].tobytes().decode(), np.flatnonzero(keep), partners)
+
+
+def longest_passenger(construct: Construct) -> str:
+    return max((Passenger.of(chain.masked).sequence for chain in construct.chains), key=len)
 
 
 def set_aside(chain: ProteinChain) -> list[Span | Partner]:

@@ -1,12 +1,12 @@
 """Numbers that describe a protein without reference to any other."""
 
-import re
 from functools import cache
 
 import numpy as np
 
 from spreccc_core.arrays import Floats
 from spreccc_core.sequence.membrane import membrane_helices
+from spreccc_core.sequence.metal_sites import MOTIFS
 
 _RESIDUES = "ACDEFGHIKLMNPQRSTVWY"
 _INDEX = np.zeros(256, dtype=int)
@@ -15,14 +15,6 @@ _PH = np.linspace(2, 13, 221)
 _NEUTRAL = 100
 _WINDOW = 15
 
-MOTIFS = {
-    "CxxC pair": re.compile("C..C.{4,40}?[CH]..[CH]"),
-    "HExxH": re.compile("[^DEKRP][^DEKRP]HE[^EKRP][^EKRP]H[^P][^DEKRP]"),
-    "EF hand": re.compile(
-        "D[^W][DNS][^ILVFYW][DENSTG][DNQGHRK][^GP][LIVMC][DENQSTAGC]..[DE][LIVMFYW]"
-    ),
-    "Walker A": re.compile("[GA]....GK[ST]"),
-}
 _CLASSES = {
     "charged": "DEKR",
     "aromatic": "FWY",
@@ -63,7 +55,7 @@ def describe_protein(sequence: str) -> Floats:
             stretches.max(),
             shares @ np.log(shares + 1e-9),
             np.log1p(len(membrane_helices(sequence))),
-            *(motif.search(sequence) is not None for motif in MOTIFS.values()),
+            *(motif.search(sequence) is not None for _, motif in MOTIFS.values()),
         ]
     )
 

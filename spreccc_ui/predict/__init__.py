@@ -3,6 +3,8 @@
 from spreccc_ui.predict.chemicals import show_chemicals
 from spreccc_ui.predict.construct import show_construct
 from spreccc_ui.predict.densities import show_densities
+from spreccc_ui.predict.descriptors import show_descriptors
+from spreccc_ui.predict.family import show_family
 from spreccc_ui.predict.model import run_models
 from spreccc_ui.predict.neighbours import show_neighbours
 from spreccc_ui.predict.query import choose_construct
@@ -14,6 +16,8 @@ __all__ = [
     "show_chemicals",
     "show_construct",
     "show_densities",
+    "show_descriptors",
+    "show_family",
     "show_neighbours",
     "show_recipes",
 ]

@@ -2,26 +2,37 @@
 
 import streamlit as st
 
-from spreccc_core.search import set_aside
+from spreccc_core.models import CalibratedModel
+from spreccc_core.models.site_hints import sites_of
+from spreccc_core.report import describe_set_aside
 from spreccc_core.sequence import Construct
+from spreccc_ui.page import shared_model
 from spreccc_ui.text import literal
 
 
 def show_construct(construct: Construct) -> None:
     st.header(literal(construct.name), anchor=False)
-    masked = [
-        f"{span.name} ({f'chain {number}, ' if len(construct.chains) > 1 else ''}"
-        f"{span.start + 1}–{span.end})"
-        for number, chain in enumerate(construct.chains, 1)
-        for span in set_aside(chain)
-    ]
+    masked = describe_set_aside(construct)
     facts = [
         f"**{construct.length:,}** residues",
         *([f"**{len(construct.chains)}** chains"] if len(construct.chains) > 1 else []),
         f"**{construct.mass_da / 1000:.1f}** kDa",
         f"pI **{construct.pi:.1f}**",
-        f"set aside for the search: {', '.join(masked)}" if masked else "nothing masked",
+        f"set aside for the search: {'; '.join(masked)}" if masked else "nothing masked",
     ]
     st.markdown(" · ".join(facts))
     for note in construct.notes:
         st.caption(literal(note))
+    _show_metal_hints(construct)
+
+
+def _show_metal_hints(construct: Construct) -> None:
+    sites = [site for _, site in sites_of(construct)]
+    model = shared_model("calibrated")
+    assert isinstance(model, CalibratedModel)
+    for motif, site in {site.motif: site for site in reversed(sites)}.items():
+        measured = model.calibration.site_figures.get(motif)
+        st.caption(
+            f"A possible {site.metal} site: {motif} at {site.start + 1}-{site.end}. Only a hint"
+            + (f": {measured}." if measured else ".")
+        )

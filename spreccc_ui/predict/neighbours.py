@@ -111,7 +111,7 @@ def _figure(prediction: Prediction) -> go.Figure:
     rows = prediction.neighbours.rows
     firsts = np.sort(np.unique(prediction.bank.passengers.longest[rows], return_index=True)[1])
     places = firsts[np.linspace(0, len(firsts) - 1, min(_DRAWN, len(firsts))).astype(int)]
-    ids = prediction.bank.column("id", rows[places])
+    ids = prediction.bank.labels(rows[places])
     return construct_figure(
         prediction.construct, list(zip(ids, matches(prediction, places), strict=True))
     )

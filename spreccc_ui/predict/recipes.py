@@ -3,7 +3,7 @@
 import streamlit as st
 
 from spreccc_core.models import Prediction
-from spreccc_core.report import Json, describe_with_ph, supporting_ids
+from spreccc_core.report import Json, describe_with_ph, supporting_rows
 from spreccc_core.spreadsheets import csv_bytes
 from spreccc_ui.session import remembered
 
@@ -29,7 +29,9 @@ def _rows(prediction: Prediction) -> list[Json]:
             "Chance": 100 * recipe.probability,
             "Recipe": describe_with_ph(recipe.components, recipe.ph),
             "Used for": "similar proteins" if len(recipe.rows) else "other proteins",
-            "Supporting entries": " ".join(supporting_ids(prediction.bank, recipe)),
+            "Supporting entries": " ".join(
+                prediction.bank.labels(supporting_rows(prediction.bank, recipe))
+            ),
         }
         for recipe in prediction.recipes
     ]

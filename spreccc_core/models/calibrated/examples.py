@@ -43,7 +43,9 @@ def collect_examples(bank: Bank, seed: int, progress: Progress) -> Examples | No
     """None if the records' dates do not allow any query a past."""
     rows, backgrounds, neighbours, features = [], [], [], []
     for start, queries in _windows(bank, seed):
-        then = make_backgrounds(bank.table, bank.conditions, bank.background.variables, start)
+        then = make_backgrounds(
+            bank.table, bank.conditions, bank.passengers.longest, bank.background.variables, start
+        )
         constructs = [tuple(chains) for chains in bank.column("chains", queries)]
         distinct = list(dict.fromkeys(constructs))
 

@@ -27,7 +27,7 @@ from spreccc_core.models.calibrated.votes import (
 from spreccc_core.models.density import Density, used_values
 from spreccc_core.models.interface import Model, Neighbours, Prediction
 from spreccc_core.models.ranking import Ranking
-from spreccc_core.search import Passenger
+from spreccc_core.search import longest_passenger
 from spreccc_core.sequence import Construct
 from spreccc_core.sequence.descriptors import DESCRIPTORS
 
@@ -91,17 +91,19 @@ class CalibratedPrediction(Prediction):
         return {question: weights_from(net(features), shares) for question, net in networks.items()}
 
     @cached_property
+    def descriptors(self) -> Floats:
+        """The `DESCRIPTORS` of the longest chain, scaled: the average protein has 0."""
+        return self._model.calibration.prior.inputs(longest_passenger(self.construct))
+
+    @property
     def descriptor_effects(self) -> Floats:
-        """How each of `DESCRIPTORS` shifts the log odds of each binary variable."""
-        passengers = (Passenger.of(chain.masked).sequence for chain in self.construct.chains)
-        inputs = self._model.calibration.prior.inputs(max(passengers, key=len))
-        return inputs[:, None] * self._model.descriptor_shifts_.slopes
+        """How each descriptor shifts the log odds of each binary variable."""
+        return self.descriptors[:, None] * self._model.descriptor_shifts_.slopes
 
     @cached_property
     def prior(self) -> Floats:
         """The probabilities from the sequence and its sample type, before any neighbour."""
-        shift = self.descriptor_effects.sum(axis=0) + self._model.descriptor_shifts_.offset
-        return shifted(self.background.presence, shift)
+        return shifted(self.background.presence, self._model.descriptor_shifts_(self.descriptors))
 
     @cached_property
     def votes(self) -> Floats:

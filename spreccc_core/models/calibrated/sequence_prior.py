@@ -34,13 +34,13 @@ class DistinctSequences:
         age = conditions.age_years(rows, conditions.newest_day)
         # Fashions in chemicals, and in proteins, must not be mistaken for an effect of sequence.
         era = np.minimum(age // _ERA_YEARS, _ERAS - 1)
-        usual = np.zeros_like(present)
+        targets, which = np.unique(bank.passengers.longest[rows], return_inverse=True)
+        usual, once = np.zeros_like(present), 1 / np.bincount(which)[which]
         for number, kind in np.ndindex(_ERAS, len(SAMPLES)):
             if (group := (era == number) & (sample == kind)).any():
-                nearness = 0.25 ** np.abs(era - number) * np.where(sample == kind, 1, 0.002)
+                nearness = once * 0.25 ** np.abs(era - number) * np.where(sample == kind, 1, 0.002)
                 usual[group] = (nearness / nearness.sum()).astype(np.float32) @ present
 
-        targets, which = np.unique(bank.passengers.longest[rows], return_inverse=True)
         recency = 0.5 ** (age / _HALF_LIFE_YEARS)
         totals = np.bincount(which, recency)
         shape = len(targets), len(rows)
@@ -63,8 +63,9 @@ class SequencePrior:
         untrained = cls(raw.mean(axis=0), np.maximum(raw.std(axis=0), 1e-3), Shifts.none())
         loss = shift_loss(seen.usual, seen.truth, seen.weights)
         outputs = bank.background.variables.binary
-        shifts = Shifts.fitted(DESCRIPTORS, outputs, untrained.scaled(raw), loss, _PENALTY)
-        return cls(untrained.centre, untrained.scale, shifts)
+        x = untrained.scaled(raw)
+        shifts = Shifts.fitted(DESCRIPTORS, outputs, x, loss, _PENALTY)
+        return cls(untrained.centre, untrained.scale, shifts.reduced(x, seen.usual.mean(axis=0)))
 
     def scaled(self, descriptors: Floats) -> Floats:
         """Clipped, since a linear model knows nothing about a protein unlike any it has seen."""

@@ -1,7 +1,7 @@
 """Linear shifts of the chemicals' log odds, by name, so that they carry over to any bank."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -56,6 +56,13 @@ class Shifts:
 
     def __call__(self, x: Floats) -> Floats:
         return x @ self.slopes + self.offset
+
+    def reduced(self, x: Floats, frequencies: Floats, rank: int = 6) -> Self:
+        """Keep the few patterns that chemicals share. The rest is mostly noise in rare ones."""
+        importance = np.sqrt(frequencies + 1e-6)
+        slopes = self.slopes * importance
+        patterns = np.linalg.eigh(slopes.T @ (x.T @ x) @ slopes)[1][:, -rank:]
+        return replace(self, slopes=slopes @ patterns @ patterns.T / importance)
 
     def between(self, inputs: Sequence[str], outputs: Sequence[str]) -> Self:
         """Rearranged for other names. One that the fit never met has no effect and gets none."""

@@ -1,0 +1,35 @@
+"""Sequence motifs that often bind a metal."""
+
+import re
+from dataclasses import dataclass
+
+# Each motif with its usual metal. Those of the EF hand and of Walker A follow PROSITE.
+MOTIFS = {
+    "CxxC pair": ("zinc", re.compile("C..C.{4,40}?[CH]..[CH]")),
+    "HExxH": ("zinc", re.compile("[^DEKRP][^DEKRP]HE[^EKRP][^EKRP]H[^P][^DEKRP]")),
+    "EF hand": (
+        "calcium",
+        re.compile("D[^W][DNS][^ILVFYW][DENSTG][DNQGHRK][^GP][LIVMC][DENQSTAGC]..[DE][LIVMFYW]"),
+    ),
+    "Walker A": ("magnesium", re.compile("[GA]....GK[ST]")),
+}
+
+
+@dataclass(frozen=True)
+class MetalSite:
+    """0-based and half open."""
+
+    motif: str
+    metal: str
+    start: int
+    end: int
+
+
+def metal_sites(masked: str) -> list[MetalSite]:
+    """No site reaches into a masked stretch, so a His tag never counts."""
+    return [
+        MetalSite(motif, metal, *found.span())
+        for stretch in re.finditer("(?:[^X]|(?<!X)X(?!X))+", masked)
+        for motif, (metal, pattern) in MOTIFS.items()
+        for found in pattern.finditer(masked, *stretch.span())
+    ]
