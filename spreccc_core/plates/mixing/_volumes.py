@@ -1,0 +1,182 @@
+"""Choosing bottles for a well, and the volume of each."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import count
+
+from spreccc_core.chemistry import Component, chemical, convert
+from spreccc_core.errors import InputError
+from spreccc_core.plates.plate import Portion, Stock
+
+from ._bench import Bench
+from ._supplies import Supply
+
+_ROUNDING_UL = 1e-9
+
+
+class Unmixable(InputError):
+    """A well cannot be made at this bench. The message says what it would take."""
+
+
+@dataclass(frozen=True, slots=True)
+class Mixture:
+    """Each component is in its stocks' unit. `to_prepare` tells how to make what the list lacks."""
+
+    components: tuple[Component, ...]
+    pipette: tuple[Portion, ...]
+    water_ul: float
+    to_prepare: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class _Draw:
+    """One way to put a component in the well, before any dilution."""
+
+    component: Component
+    portions: tuple[Portion, ...]
+    ul: float
+
+
+def mix(components: Iterable[Component], bench: Bench) -> Mixture:
+    """The volumes for one well, or `Unmixable`. Volumes are taken to add.
+
+    >>> from spreccc_core.chemistry import parse_recipe
+    >>> text = "20% PEG 3350, 0.2 M ammonium sulfate, 0.1 M Bis-Tris pH 5.5"
+    >>> mixture = mix(parse_recipe(text).components, Bench())
+    >>> [round(portion.ul, 1) for portion in mixture.pipette], round(mixture.water_ul, 1)
+    ([200.0, 28.6, 50.0], 221.4)
+    """
+    choices = [_draws(component, bench) for component in components]
+    for draws in _selections(choices, bench):
+        # Steps of ten let the wells of a plate share their dilutions; finer ones save room.
+        for steps in ((1,), (1, 2, 5)):
+            if mixture := _pipetted(draws, steps, bench):
+                return mixture
+    raise Unmixable(_why_not(draws, bench))
+
+
+def _draws(component: Component, bench: Bench) -> tuple[list[_Draw], list[_Draw]]:
+    """From the user's bottles, and from new ones."""
+    name, amount, unit = component.name, component.amount, component.unit
+    if amount is None or unit is None or not (math.isfinite(amount) and amount > 0):
+        raise Unmixable(f"{name} needs an amount above 0, with its unit.")
+    if unit == "% w/w":
+        raise Unmixable(f"{name} in % w/w has no volume: give it in {chemical(name).unit}.")
+    mine, new = bench.supplies(name, component.ph)
+    if not mine and not new:
+        raise Unmixable(_no_stock(component, amount, bench))
+    own = [draw for supply in mine if (draw := _draw(component, amount, supply, bench))]
+    others = [draw for supply in new if (draw := _draw(component, amount, supply, bench))]
+    if not own and not others:
+        stocked = (mine + new)[0].unit
+        raise Unmixable(f"{name} in {unit} cannot be converted to its stock's {stocked}.")
+    return own, others
+
+
+def _draw(component: Component, amount: float, supply: Supply, bench: Bench) -> _Draw | None:
+    converted = convert(component.name, amount, component.unit, supply.unit)
+    if converted is None:
+        return None
+    portions = tuple(
+        Portion(stock, bench.volume_ul * converted * share / stock.strength)
+        for stock, share in supply.shares
+    )
+    exact = Component(component.name, converted, supply.unit, component.ph, component.role)
+    return _Draw(exact, portions, sum(portion.ul for portion in portions))
+
+
+def _selections(
+    choices: list[tuple[list[_Draw], list[_Draw]]], bench: Bench
+) -> Iterator[list[_Draw]]:
+    """The usual bottles, then ever stronger ones: the user's own before any new one."""
+    draws = [
+        next((draw for draw in mine if _is_easy(draw, bench)), (mine or new)[0])
+        for mine, new in choices
+    ]
+    yield draws
+    for pools in ([mine or new[:1] for mine, new in choices], [a + b for a, b in choices]):
+        strongest = [min(pool, key=lambda draw: draw.ul) for pool in pools]
+        savings = [now.ul - best.ul for now, best in zip(draws, strongest, strict=True)]
+        for place in sorted(range(len(draws)), key=savings.__getitem__, reverse=True):
+            if savings[place] > _ROUNDING_UL:
+                draws[place] = strongest[place]
+                yield draws
+
+
+def _is_easy(draw: _Draw, bench: Bench) -> bool:
+    return all(portion.ul >= bench.least_ul for portion in draw.portions)
+
+
+def _pipetted(draws: list[_Draw], steps: tuple[int, ...], bench: Bench) -> Mixture | None:
+    volumes: dict[Stock, float] = {}
+    to_prepare = []
+    for portion in (portion for draw in draws for portion in draw.portions):
+        stock, ul = portion.stock, portion.ul
+        if not bench.has(stock):
+            to_prepare.append(f"{stock.label}: not on your stock list, so make or buy it.")
+        if ul < bench.least_ul - _ROUNDING_UL:
+            folds = (step * 10**power for power in count() for step in steps)
+            fold = next(each for each in folds if ul * each >= bench.least_ul - _ROUNDING_UL)
+            stock, ul = replace(stock, strength=float(f"{stock.strength / fold:.12g}")), ul * fold
+            if not bench.has(stock):
+                to_prepare.append(
+                    f"{stock.label}: dilute {portion.stock.label} 1 in {fold:,} with water."
+                )
+        volumes[stock] = volumes.get(stock, 0.0) + max(ul, bench.least_ul)
+    water = bench.volume_ul - sum(volumes.values())
+    if abs(water) <= _ROUNDING_UL:
+        water = 0.0
+    elif water < bench.least_ul - _ROUNDING_UL:
+        return None
+    return Mixture(
+        tuple(draw.component for draw in draws),
+        tuple(Portion(stock, ul) for stock, ul in volumes.items()),
+        water and max(water, bench.least_ul),
+        tuple(dict.fromkeys(to_prepare)),
+    )
+
+
+def _no_stock(component: Component, amount: float, bench: Bench) -> str:
+    name, substance = component.name, chemical(component.name)
+    if substance.polymer and not substance.size:
+        return f"{name} needs its size, as in {name} 2000."
+    if substance.kind == "buffer" and component.ph is None:
+        return f"{name} needs its pH."
+    what = name if component.ph is None else f"{name} at pH {component.ph:g}"
+    unknown = "" if bench.only_my_stocks else ", and its solubility is not known"
+    return (
+        f"The stock list has no {what}{unknown}: "
+        f"add a stock stronger than {amount:g} {component.unit}."
+    )
+
+
+def _why_not(draws: list[_Draw], bench: Bench) -> str:
+    volume, least = bench.volume_ul, bench.least_ul
+    total = sum(draw.ul for draw in draws)
+    largest = max(draws, key=lambda draw: draw.ul)
+    part, stock = largest.component, largest.portions[0].stock
+    if total > volume:
+        cause = f"The stocks come to {total:.1f} µL, in a well of {volume:g} µL"
+    else:
+        cause = f"A volume would be under the pipette's minimum of {least:g} µL"
+    others = sum(max(p.ul, least) for draw in draws if draw is not largest for p in draw.portions)
+    room = volume - others - least
+    if room < max(least, _ROUNDING_UL) or (total <= volume and room >= largest.ul):
+        if total <= volume:
+            return f"{cause}: raise the well volume."
+        factor = _rounded_up(total / (volume - least))
+        return f"{cause}: it would take every stock {factor:g} times as strong."
+    needed = _rounded_up((part.amount or 0.0) * volume / room)
+    beyond = stock.unit.startswith("%") and needed > 100
+    remedy = "which cannot be made" if beyond else "if that dissolves"
+    return (
+        f"{cause}: it would take a {needed:g} {stock.unit} stock of {part.name} "
+        f"in place of {stock.strength:g} {stock.unit}, {remedy}."
+    )
+
+
+def _rounded_up(value: float) -> float:
+    """To three significant figures."""
+    scale = 10.0 ** (math.floor(math.log10(value)) - 2)
+    return math.ceil(value / scale - 1e-9) * scale

@@ -1,0 +1,127 @@
+"""The bench that the Plate and Optimise pages share: volumes, and the stock list."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from spreccc_core.api import Workspace
+from spreccc_core.chemistry import find_chemical
+from spreccc_core.errors import BankError, InputError
+from spreccc_core.plates.mixing import Bench, default_volume
+from spreccc_core.plates.plate import Stock
+from spreccc_core.plates.stocks import UNITS, check_stock, default_stocks
+from spreccc_core.workspace.stocks import SavedStocks
+from spreccc_ui.launcher import serves_network
+from spreccc_ui.page import refusals
+from spreccc_ui.text import literal
+
+_VISITORS = "visitor's stocks"
+_COLUMNS: dict[str, Any] = {
+    "Have": st.column_config.CheckboxColumn(default=True, width=60),
+    "Chemical": st.column_config.TextColumn(width=280, max_chars=100),
+    "Strength": st.column_config.NumberColumn(min_value=0, format="%g"),
+    "Unit": st.column_config.SelectboxColumn(options=UNITS, default="M"),
+    "pH": st.column_config.NumberColumn(min_value=1, max_value=13, format="%g"),
+    "Titrant": st.column_config.TextColumn(
+        help="The acid or base that set the pH. Only bottles with the same one are blended.",
+        max_chars=40,
+    ),
+}
+
+
+def bench_controls(wells: int) -> Bench:
+    """Draw the controls, whose values follow the visitor from page to page."""
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        volume = _microlitres("Well volume", 10.0, 10_000.0, default_volume(wells), 50.0, wells)
+        least = _microlitres("Pipette minimum", 0.01, 50.0, 1.0, 0.5)
+        only = st.toggle("Only stocks that I have", key="only my stocks", persist_state="session")
+    stocks: tuple[Stock, ...] | None = None
+    try:
+        stocks = _current()
+    except BankError as error:
+        st.warning(literal(f"{error} Until then, the default stocks are used."))
+    with st.expander("Stock list"), refusals():
+        _edit(stocks)
+    return Bench(volume, least, default_stocks() if stocks is None else stocks, only)
+
+
+def _microlitres(
+    label: str, low: float, high: float, value: float, step: float, wells: int = 0
+) -> float:
+    key = f"{label} {wells}"
+    return st.number_input(
+        f"{label} (µL)", low, high, value, step, "%g", key, persist_state="session", width=190
+    )
+
+
+def _saved() -> SavedStocks:
+    return SavedStocks(Workspace().saved / "stocks.json")
+
+
+def _current() -> tuple[Stock, ...]:
+    if serves_network() and _VISITORS in st.session_state:
+        return st.session_state[_VISITORS]
+    return _saved().load()
+
+
+def _edit(stocks: tuple[Stock, ...] | None) -> None:
+    """`stocks` is None where the saved list cannot be read, which only a reset may replace."""
+    shown = default_stocks() if stocks is None else stocks
+    lasts = " On this server, changes last for your visit." if serves_network() else ""
+    st.caption(
+        "A row is a bottle: add one at the foot, and untick those that you lack. The default "
+        f"strengths are model-labelled, so check them against your labels.{lasts}"
+    )
+    edition = st.session_state.setdefault("stock edition", 0)
+    with st.form("stocks", border=False):
+        table = st.data_editor(
+            _table(shown),
+            column_config=_COLUMNS,
+            num_rows="dynamic",
+            hide_index=True,
+            placeholder="",
+            # Edits are held by row, so they must not outlive the list that they were made on.
+            key=f"stocks {edition} {hash(shown)}",
+        )
+        with st.container(horizontal=True):
+            save = st.form_submit_button("Save the stock list", disabled=stocks is None)
+            reset = st.form_submit_button("Restore the defaults")
+    if not (save or reset):
+        return
+    if serves_network():
+        st.session_state[_VISITORS] = stocks_of(table) if save else default_stocks()
+    elif save:
+        _saved().save(stocks_of(table))
+    else:
+        _saved().reset()
+    st.session_state["stock edition"] += 1
+    st.rerun()
+
+
+def _table(stocks: tuple[Stock, ...]) -> pd.DataFrame:
+    ordered = sorted(stocks, key=lambda stock: stock.name.lower())
+    rows = [(True, s.name, s.strength, s.unit, s.ph, s.titrant) for s in ordered]
+    types = (bool, "string", float, "string", float, "string")
+    return pd.DataFrame(rows, columns=list(_COLUMNS)).astype(
+        dict(zip(_COLUMNS, types, strict=True))
+    )
+
+
+def stocks_of(table: pd.DataFrame) -> tuple[Stock, ...]:
+    """The bottles of the edited table, under any spelling. Blank and unticked rows are left out."""
+    stocks = []
+    for row in table.itertuples(index=False):
+        have, name, strength, unit, ph, titrant = (None if pd.isna(cell) else cell for cell in row)
+        if (have is not None and not have) or not (name or strength):
+            continue
+        substance = find_chemical(name or "")
+        if substance is None:
+            raise InputError(
+                f"“{name or ''}” is not a chemical that SPreCC knows. Nothing was saved."
+            )
+        titrant = " ".join((titrant or "").split()) or None
+        stock = Stock(substance.name, float(strength or 0), unit or "", ph and float(ph), titrant)
+        check_stock(stock)
+        stocks.append(stock)
+    return tuple(dict.fromkeys(stocks))
