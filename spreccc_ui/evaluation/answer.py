@@ -1,0 +1,196 @@
+"""The models side by side: overall, by identity band and by the source of the text."""
+
+from collections.abc import Mapping, Sequence
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from spreccc_core.evaluation import Evaluation
+from spreccc_core.evaluation.comparison import ALL
+from spreccc_core.evaluation.run import DISTANT, RECENCY
+from spreccc_core.evaluation.tables import Row
+from spreccc_core.models.calibrated import BANDS
+from spreccc_ui.evaluation.charts import COLOURS, GUIDE, MODELS, column, known, model_trace, show
+from spreccc_ui.evaluation.measures import HIT, MEASURES, SKILL
+from spreccc_ui.theme import figure
+
+Results = Mapping[tuple[str, str, str], Row]  # by subset, model and measure
+
+_SOURCES = ("curated text", "depositor's text")
+_STANDINGS = {1: "better than", 0: "not distinguishable from", -1: "worse than"}
+_MARKS = {1: " ▲", 0: "", -1: " ▼"}
+_BAND_AXIS = "Identity of the closest earlier protein"
+
+
+def show_answer(evaluation: Evaluation) -> None:
+    periods = evaluation.about["periods"]
+    period = st.radio(
+        "Queries of", list(periods), format_func=lambda p: f"{periods[p]} ({p})", horizontal=True
+    )
+    rows = evaluation.select("comparison", period=period)
+    results = {(row["subset"], row["model"], row["measure"]): row for row in rows}
+    st.caption(
+        "The baseline is the bank's own frequencies, blind to the sequence. Recency alone is the "
+        "same with newer entries counting for more. A skill of 0 is the baseline's, and 100% "
+        "would be certainty about every chemical."
+    )
+    st.markdown("\n".join(f"- {sentence}" for sentence in findings(results)))
+    _show_overall(results)
+
+    st.subheader("By the closest relative", anchor=False)
+    _show_subsets(results, BANDS, "identity band", _BAND_AXIS)
+    st.subheader("By the source of the text", anchor=False)
+    st.caption(
+        "Curated text was tidied by a database. The rest is read as its depositor typed it. "
+        "The two groups also hold different proteins, so a gap need not be due to the text."
+    )
+    _show_subsets(results, _SOURCES, "text source", "The query's recipe was read from")
+
+
+def findings(results: Results) -> list[str]:
+    """What the tables say, in words."""
+
+    def row(model: str, measure: str, subset: str = ALL) -> Row | None:
+        return next(iter(known([results.get((subset, model, measure), {})], "value")), None)
+
+    def skill(model: str, subset: str = ALL) -> str | None:
+        if not (found := row(model, SKILL, subset)):
+            return None
+        standing = _STANDINGS[MEASURES[SKILL].standing(found)]
+        return f"have a skill of **{found['value']:+z.1%}**, {standing} the baseline"
+
+    def hits(subset: str = ALL) -> str | None:
+        ours, theirs = (row(model, HIT, subset) for model in ("calibrated", "baseline"))
+        if not ours or not theirs:
+            return None
+        return (
+            f"Its first 24 recipes hold the deposited one for **{ours['value']:.1%}** of queries, "
+            f"{_STANDINGS[MEASURES[HIT].standing(ours)]} the baseline's {theirs['value']:.1%}."
+        )
+
+    sentences = []
+    for subset, lead in (
+        (ALL, "Over all queries"),
+        ("from 90%", "With a relative of 90% identity or more"),
+        (DISTANT, "With no relative of 70% identity"),
+    ):
+        if (found := row("calibrated", SKILL, subset)) and (whole := row("calibrated", SKILL)):
+            share = (
+                "" if subset == ALL else f" ({found['queries'] / whole['queries']:.0%} of queries)"
+            )
+            sentences.append(
+                f"{lead}{share}, the calibrated model's chemical probabilities "
+                f"{skill('calibrated', subset)}. {hits(subset) or ''}"
+            )
+    if worse := [
+        f"{measure.label} ({band})"
+        for band in BANDS
+        for name, measure in MEASURES.items()
+        if measure.standing(row("calibrated", name, band) or {}) < 0
+    ]:
+        sentences.append(
+            f"By identity band, it is **worse** than the baseline in: {', '.join(worse)}."
+        )
+    if published := skill("published"):
+        sentences.append(f"The published method's chemical probabilities {published}.")
+    shares = [
+        f"{max(blind['gain'], 0) / ours['gain']:.0%} in {measure}"
+        for measure in (SKILL, HIT)
+        if (blind := row(RECENCY, measure))
+        and (ours := row("calibrated", measure))
+        and MEASURES[measure].standing(ours) > 0
+    ]
+    if shares:
+        sentences.append(
+            "The share of the calibrated model's gain that recency alone gives, with no sequence, "
+            f"is {' and '.join(shares)}."
+        )
+    return sentences
+
+
+def _show_overall(results: Results) -> None:
+    table = []
+    for name, measure in MEASURES.items():
+        rows = {model: results.get((ALL, model, name), {}) for model in MODELS}
+        cells = {m: measure.interval(r) + _MARKS[measure.standing(r)] for m, r in rows.items()}
+        table.append({"Measure": measure.axis} | cells)
+    st.dataframe(table, height="content")
+    st.caption(
+        "Brackets hold 95% bootstrap intervals, resampled by sequence. ▲ and ▼ mark figures that "
+        "are better or worse than the baseline's over the whole interval of their paired "
+        "difference; capture and width are not marked."
+    )
+    for place, name in zip(st.columns(3), (SKILL, HIT, "pH error"), strict=True):
+        measure = MEASURES[name]
+        traces = [_trace(results, [ALL], [model], model, name, across=True) for model in MODELS]
+        chart = figure([t | {"showlegend": False} for t in traces], measure.axis, "", 200)
+        chart.update_yaxes(autorange="reversed")
+        if (baseline := results.get((ALL, "baseline", name), {}).get("value")) is not None:
+            chart.add_vline(baseline * measure.scale, line=GUIDE)
+        with place:
+            show(measure.label, chart, measure.meaning)
+    with st.expander("What each measure means"):
+        st.markdown("\n".join(f"- **{m.label}.** {m.meaning}" for m in MEASURES.values()))
+
+
+def _show_subsets(results: Results, subsets: Sequence[str], by: str, axis: str) -> None:
+    others = [name for name in MEASURES if name != SKILL]
+    chosen = st.selectbox(
+        "Beside chemical skill, show",
+        others,
+        others.index(HIT),
+        lambda name: MEASURES[name].label,
+        key=f"measure by {by}",
+        width=280,
+    )
+    for place, name in zip(st.columns(2), (SKILL, chosen), strict=True):
+        with place:
+            show(
+                f"{MEASURES[name].label} by {by}",
+                _by_subset(results, subsets, name, axis),
+                f"{MEASURES[name].meaning} Whiskers are 95% intervals, and n counts the queries.",
+            )
+
+
+def _by_subset(results: Results, subsets: Sequence[str], name: str, axis: str) -> go.Figure:
+    sizes = {subset: row["queries"] for (subset, _, _), row in results.items()}
+    present = [subset for subset in subsets if subset in sizes]
+    labels = [f"{subset}<br>n = {sizes[subset]:,}" for subset in present]
+    traces = [_trace(results, present, labels, model, name) for model in MODELS]
+    chart = figure(traces, axis, MEASURES[name].axis, 380, scattermode="group", scattergap=0.35)
+    return chart.update_xaxes(tickangle=0)
+
+
+def _trace(
+    results: Results,
+    subsets: Sequence[str],
+    labels: Sequence[str],
+    model: str,
+    name: str,
+    *,
+    across: bool = False,
+) -> Row:
+    measure = MEASURES[name]
+    rows = [results.get((subset, model, name), {}) for subset in subsets]
+    values = column(rows, "value", measure.scale)
+
+    def reach(end: str, sign: int) -> list[float | None]:
+        return [
+            sign * (row[end] - row["value"]) * measure.scale if known([row], "value", end) else None
+            for row in rows
+        ]
+
+    whiskers = {
+        "array": reach("value_high", 1),
+        "arrayminus": reach("value_low", -1),
+        "color": COLOURS[model],
+        "thickness": 1.5,
+        "width": 3,
+    }
+    more = {
+        "error_x" if across else "error_y": whiskers,
+        "hovertext": [measure.interval(row) for row in rows],
+        "hoverinfo": "text+name",
+    }
+    x, y = (values, labels) if across else (labels, values)
+    return model_trace(model, x, y, "markers", **more)

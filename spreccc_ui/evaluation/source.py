@@ -1,0 +1,58 @@
+"""Which tables are shown, and where they come from."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from spreccc_core.api import Workspace
+from spreccc_core.evaluation import Evaluation
+from spreccc_core.evaluation.comparison import ALL
+from spreccc_ui.text import literal
+
+OWN, SHIPPED = "Your bank", "Shipped with SPreCC"
+
+
+@st.cache_resource(max_entries=3, show_spinner="Reading the tables")
+def _load(path: Path | None, modified: int = 0) -> Evaluation:
+    return Evaluation.load(path)
+
+
+def choose_tables() -> Evaluation:
+    """The user's own tables if they have any, unless they ask for the shipped ones."""
+    path = Workspace().evaluation_file
+    own = (
+        path.is_file() and st.radio("Tables", [OWN, SHIPPED], key="tables", horizontal=True) == OWN
+    )
+    evaluation = _load(path, path.stat().st_mtime_ns) if own else _load(None)
+    st.markdown(_origin(evaluation, own=own))
+    st.caption(
+        "Everything here measures agreement with what was deposited, not crystals grown."
+        + ("" if own else _shipped_caveats(evaluation))
+    )
+    return evaluation
+
+
+def _origin(evaluation: Evaluation, *, own: bool) -> str:
+    about = evaluation.about
+    periods = [
+        f"**{rows[0]['queries']:,} queries** of {years} ({name})"
+        for name, years in about["periods"].items()
+        if (rows := evaluation.select("comparison", period=name, subset=ALL))
+    ]
+    source = literal(about["source"])
+    bank = f"your bank, {source}" if own else f"a bank of PDB entries ({source})"
+    return (
+        f"These tables come from {bank}, read on {about['built']}. The models were fitted "
+        f"on its **{about['training_records']:,} records** dated before {about['split']}, and "
+        f"scored on {' and '.join(periods)}. A query sees only records from before its period."
+    )
+
+
+def _shipped_caveats(evaluation: Evaluation) -> str:
+    tuned, *reported = evaluation.about["periods"].values()
+    return (
+        " This bank is about half of the PDB, and its later years lean towards human and "
+        f"ligand-bound proteins. {tuned} guided the calibrated model's design"
+        + "".join(f", while {years} was only reported" for years in reported)
+        + ". Run `spreccc evaluate` to measure your own bank."
+    )

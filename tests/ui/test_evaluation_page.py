@@ -1,0 +1,170 @@
+import json
+from copy import deepcopy
+
+import numpy as np
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from spreccc_core.api import Workspace
+from spreccc_core.evaluation import Evaluation
+from spreccc_core.evaluation.run import evaluate
+from spreccc_core.resources import shipped
+from spreccc_ui.evaluation.answer import findings
+from spreccc_ui.evaluation.source import OWN, SHIPPED
+from tests.synthetic import bank_of, families
+
+WRITE_UP = "The write-up's figures"
+PARTS = ["Neighbours and weights", "Which chemicals", "Amounts, pH and temperature"]
+
+
+@pytest.fixture(scope="module")
+def tables():
+    return Evaluation.load()
+
+
+@pytest.fixture(scope="module")
+def synthetic():
+    return evaluate(bank_of(families(count=20)))[0]
+
+
+def visit(tab="The answer", part=PARTS[0], **state):
+    app = AppTest.from_file(str(shipped("app.py")), default_timeout=60)
+    app.switch_page("pages/Evaluation.py")
+    for key, value in ({"evaluation tab": tab, "write-up tab": part} | state).items():
+        app.session_state[key] = value
+    assert not app.run().exception
+    return app
+
+
+def every_tab():
+    yield (first := visit())
+    for tab in first.tabs[1:]:
+        for part in PARTS if tab.label == WRITE_UP else PARTS[:1]:
+            yield visit(tab.label, part)
+
+
+def words(app):
+    return " ".join(element.value for element in (*app.markdown, *app.caption))
+
+
+def traces(app, title):
+    (chart,) = (c for c in app.get("plotly_chart") if c.proto.id.endswith(title))
+    return {trace["name"]: trace for trace in json.loads(chart.proto.spec)["data"]}
+
+
+def one(evaluation, table, **labels):
+    (row,) = evaluation.select(table, **labels)
+    return row
+
+
+@pytest.mark.parametrize("period", ["validation", "test"])
+def test_the_answer_is_the_tables(tables, period):
+    app = visit()
+    app.radio[0].set_value(period).run()
+    labels = {"period": period, "measure": "chemical skill"}
+    shown = app.dataframe[0].value.set_index("Measure").loc["Chemical skill (%)"]
+    for model in ("recency alone", "published", "calibrated"):
+        row = one(tables, "comparison", subset="all", model=model, **labels)
+        value, low, high = (100 * row[name] for name in ("value", "value_low", "value_high"))
+        assert shown[model].startswith(f"{value:z.1f} ({low:z.1f} to {high:z.1f})")
+    assert f"**{row['value']:+.1%}**" in words(app)
+    assert f"{row['queries']:,} queries" in words(app)
+    assert "half of the PDB" in words(app)
+
+    drawn = traces(app, "Chemical skill by identity band")["calibrated"]
+    for label, value, above in zip(drawn["x"], drawn["y"], drawn["error_y"]["array"], strict=True):
+        row = one(tables, "comparison", subset=label.split("<")[0], model="calibrated", **labels)
+        assert (value, value + above) == pytest.approx(
+            (100 * row["value"], 100 * row["value_high"])
+        )
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "said"),
+    [(0.01, 0.03, "better than"), (-0.01, 0.03, "not distinguishable"), (-0.03, -0.01, "worse")],
+)
+def test_sentences_follow_the_interval(low, high, said):
+    middle = (low + high) / 2
+    row = {"queries": 9, "value": middle, "gain": middle, "gain_low": low, "gain_high": high}
+    overall, *bands = findings(
+        {(s, "calibrated", "chemical skill"): row for s in ("all", "40-70%")}
+    )
+    assert said in overall
+    assert any("40-70%" in sentence for sentence in bands) == (said == "worse")
+
+
+@pytest.mark.parametrize("tab", ["Intervals", "One chemical"])
+def test_intervals_follow_the_shared_slider(tables, tab):
+    app = visit(tab, level=90)
+    row = one(tables, "intervals", model="calibrated", variable=app.selectbox[0].value)
+    shown = app.dataframe[-1].value.set_index("Model").loc["calibrated", "Captured at 90%"]
+    assert shown == f"{row['capture'][tables.about['levels'].index(90)]:.1%}"
+    assert traces(app, "Width against the level")["calibrated"]["y"] == row["width"]
+
+
+def test_reliability_is_the_tables(tables):
+    drawn = traces(visit("Probabilities"), "all chemicals together")["published"]
+    row = one(tables, "chemicals", model="published", chemical="all")
+    assert np.allclose(
+        [drawn["x"], drawn["y"]], 100 * np.array([row["predicted"], row["observed"]])
+    )
+
+
+def test_the_authors_are_compared_on_peg_of_any_size(tables):
+    labels = {"variant": "beta-0.001", "set": "validation", "with_neighbours": False}
+    rows = [
+        row
+        for row in tables.select("variants", **labels)
+        if row["auc"] and not (row["variable"].startswith("PEG") and row["variable"][-1].isdigit())
+    ]
+    auc, f1, uses = ([row[name] for row in rows] for name in ("auc", "f1", "uses"))
+    shown = visit("Beside the authors").dataframe[0].value.set_index("Figure")["Here"]
+    assert shown["Chemicals: macro AUC"] == f"{np.mean(auc):.3f}"
+    assert shown["Chemicals: F1 weighted by use"] == f"{np.average(f1, weights=uses):.2f}"
+
+
+def test_the_write_up_follows_its_controls(tables):
+    app = visit(WRITE_UP, PARTS[1], **{"variant": "null", "with neighbours": True})
+    for name, drawn in traces(app, "Figure 3b. F1").items():
+        row = one(
+            tables, "variants", variant="null", set=name, with_neighbours=True, variable="Tris"
+        )
+        assert drawn["y"][drawn["text"].index("Tris")] == row["f1"]
+
+
+def test_every_figure_of_the_write_up_is_drawn():
+    titles = " ".join(c.proto.id for p in PARTS for c in visit(WRITE_UP, p).get("plotly_chart"))
+    for name in ["Plot 1", "Plot 2", *(f"Figure {number}" for number in range(1, 9))]:
+        assert name in titles
+
+
+def test_own_tables_come_first(synthetic):
+    synthetic.save(Workspace().evaluation_file)
+    app, *_ = every_tab()
+    assert app.radio("tables").value == OWN
+    labels = {"period": "validation", "subset": "all", "measure": "recipe hit at 24"}
+    row = one(synthetic, "comparison", model="calibrated", **labels)
+    assert f"**{row['value']:.1%}**" in words(app)
+    assert "half of the PDB" not in words(app)
+    assert "half of the PDB" in words(app.radio("tables").set_value(SHIPPED).run())
+
+
+def test_missing_figures_and_a_missing_period(synthetic):
+    sparse = deepcopy(synthetic)
+    del sparse.about["periods"]["test"]
+    sparse.tables["comparison"] = sparse.select("comparison", period="validation", subset="all")
+    for table in ("comparison", "variants", "chemicals", "intervals"):
+        for row in sparse.tables[table]:
+            row.update({name: None for name, value in row.items() if isinstance(value, float)})
+    sparse.save(Workspace().evaluation_file)
+    app, *_ = every_tab()
+    assert set(app.dataframe[0].value["calibrated"]) == {"–"}
+    assert "Too few queries" in words(app)
+
+
+def test_damaged_own_tables_leave_the_shipped_ones(data_folder):
+    data_folder.mkdir(exist_ok=True)
+    Workspace().evaluation_file.write_text("{")
+    app = visit()
+    assert "damaged" in app.error[0].value
+    assert app.radio("tables").set_value(SHIPPED).run().dataframe
