@@ -1,5 +1,16 @@
 """The shipped screens, and a lab's own."""
 
-from .screen import Screen, ScreenWell, shipped_screens
+from .conditions import nominal_ph
+from .reading import MAX_SCREEN_BYTES, SCREEN_ENDINGS, read_screen
+from .screen import MAX_SCREEN_WELLS, Screen, ScreenWell, shipped_screens
 
-__all__ = ["Screen", "ScreenWell", "shipped_screens"]
+__all__ = [
+    "MAX_SCREEN_BYTES",
+    "MAX_SCREEN_WELLS",
+    "SCREEN_ENDINGS",
+    "Screen",
+    "ScreenWell",
+    "nominal_ph",
+    "read_screen",
+    "shipped_screens",
+]

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from functools import cache
 
 from spreccc_core.chemistry import Component
-from spreccc_core.plates.screens.conditions import nominal_ph
+from spreccc_core.errors import InputError
 from spreccc_core.resources import shipped
 
+from .conditions import nominal_ph
+
+MAX_SCREEN_WELLS = 1536
 HAMPTON = "Formulated by Hampton Research; as listed by the cctbx project"
 
 
@@ -29,6 +32,11 @@ class Screen:
     wells: tuple[ScreenWell, ...]
     credit: str = ""
     left_out: tuple[str, ...] = ()
+
+
+def check_well_count(count: int, file_name: str) -> None:
+    if count > MAX_SCREEN_WELLS:
+        raise InputError(f"{file_name} has over {MAX_SCREEN_WELLS:,} wells. Split it into screens.")
 
 
 @cache

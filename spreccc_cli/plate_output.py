@@ -1,0 +1,78 @@
+"""A plate on the terminal, or in a file."""
+
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from spreccc_cli.terminal import printable
+from spreccc_core.errors import BankError, InputError
+
+if TYPE_CHECKING:
+    from spreccc_core.plates.plate import Plate
+
+
+def output_plate(plate: "Plate", as_json: bool, out: Path | None) -> None:
+    """`out` is written in the format of its ending. JSON is printed whether or not there is one."""
+    from spreccc_core.plates.exports import plate_json
+
+    if out is not None:
+        _write(plate, out)
+        print(printable(f"Wrote {out}"), file=sys.stderr)
+    if as_json:
+        print(json.dumps(plate_json(plate)))
+    elif out is None:
+        for line in _summary(plate):
+            print(printable(line))
+
+
+def _write(plate: "Plate", out: Path) -> None:
+    from spreccc_core.plates.exports import FORMATS, plate_json
+    from spreccc_core.storage import replacing
+
+    ending = out.suffix.lower()
+    if ending == ".json":
+        content = json.dumps(plate_json(plate), indent=1).encode() + b"\n"
+    elif ending in FORMATS:
+        content = FORMATS[ending].write(plate)
+    else:
+        raise InputError(
+            f"Cannot tell the format of {out}. End it in {', '.join(FORMATS)} or .json."
+        )
+    try:
+        if not out.parent.is_dir():
+            raise InputError(f"Cannot write {out}: there is no folder {out.parent}.")
+        with replacing(out) as temporary:
+            temporary.write_bytes(content)
+    except BankError as error:
+        raise InputError(str(error)) from error
+    except OSError as error:
+        raise InputError(f"Cannot write {out}: {error.strerror}.") from error
+
+
+def _summary(plate: "Plate") -> Iterator[str]:
+    from spreccc_core.plates.exports import facts
+
+    yield plate.name
+    yield from (f"{label}: {value}" for label, value in facts.settings(plate).items())
+    yield from plate.notes
+    yield ""
+    for well in plate.wells:
+        origin = " ".join([well.source, *well.precedents[:3]])
+        yield f"{well.name:<4}{facts.recipe(*well.components)}  [{origin}]"
+        portions = [f"{facts.microlitres(p.ul)} of {p.stock.label}" for p in well.pipette]
+        yield "    µL: " + " + ".join([*portions, f"{facts.microlitres(well.water_ul)} of water"])
+    totals = {use.stock.label: use.total_ul for use in facts.stock_uses(plate)}
+    totals["water"] = facts.total_water_ul(plate)
+    sections = {
+        "Stocks": [f"{facts.volume(ul):>9}  {label}" for label, ul in totals.items()],
+        "To prepare first": list(plate.to_prepare),
+        "Hazards and warnings": [
+            f"{', '.join(wells)}: {text}" for text, wells in facts.wells_by_caution(plate).items()
+        ],
+    }
+    for title, lines in sections.items():
+        if lines:
+            yield from ["", title, *(f"  {line}" for line in lines)]
+    yield from ["", "Each pH is nominal. For a sheet to print, add --out sheet.html."]

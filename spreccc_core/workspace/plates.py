@@ -1,0 +1,106 @@
+"""The plates that a lab has saved, and their wells that gave crystals."""
+
+import hashlib
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+
+from spreccc_core.chemistry import describe
+from spreccc_core.errors import InputError, SpreccError
+from spreccc_core.locking import locked
+from spreccc_core.plates.exports import plate_file, read_plate
+from spreccc_core.plates.plate import Plate, Well
+from spreccc_core.plates.screens import nominal_ph
+from spreccc_core.sources import Chain, Entry
+from spreccc_core.sources.sequence_cell import protein_sequences
+from spreccc_core.storage import replacing, unreadable
+from spreccc_core.workspace.screens import tidy_name
+
+METHODS = (
+    "vapor diffusion, sitting drop",
+    "vapor diffusion, hanging drop",
+    "microbatch",
+    "lipidic cubic phase",
+)
+
+
+class SavedPlates:
+    """A file a plate, so that damage to one loses no other."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def listing(self) -> tuple[list[str], list[str]]:
+        """The plates' names, and the refusal of each file that cannot be opened."""
+        names, faults = [], []
+        for path in self.folder.glob("*.plate"):
+            try:
+                name = self._read(path).name
+                if path == self._path(name):
+                    names.append(name)
+                else:
+                    faults.append(f"{path} was not saved here. Upload it, and then save it.")
+            except SpreccError as error:
+                faults.append(str(error))
+        return sorted(names, key=str.casefold), sorted(faults)
+
+    def holds(self, name: str) -> bool:
+        return self._path(name).exists()
+
+    def open(self, name: str) -> Plate:
+        return self._read(self._held(name))
+
+    def save(self, plate: Plate, *, overwrite: bool = False) -> None:
+        plate = replace(plate, name=tidy_name(plate.name, "plate"))
+        with locked(self.folder / "plates"):
+            if self.holds(plate.name) and not overwrite:
+                raise InputError(
+                    f'A plate called "{plate.name}" is saved already. Rename this one.'
+                )
+            with replacing(self._path(plate.name)) as temporary:
+                temporary.write_bytes(plate_file(plate))
+
+    def remove(self, name: str) -> None:
+        with locked(self.folder / "plates"):
+            self._held(name).unlink()
+
+    def _path(self, name: str) -> Path:
+        # A digest is a safe file name on every system, whatever the plate is called.
+        key = tidy_name(name, "plate").casefold().encode()
+        return self.folder / f"{hashlib.sha256(key).hexdigest()[:24]}.plate"
+
+    def _held(self, name: str) -> Path:
+        if not self.holds(name):
+            raise InputError(f'No plate called "{name}" is saved.')
+        return self._path(name)
+
+    def _read(self, path: Path) -> Plate:
+        try:
+            return read_plate(path.read_bytes(), str(path))
+        except OSError as error:
+            raise unreadable(path, "plate", error) from error
+
+
+def crystal_entry(
+    plate: Plate, well: Well, sequence: str | None = None, method: str = METHODS[0]
+) -> Entry:
+    """The record of a well that gave crystals. `sequence` serves for a plate that has none."""
+    given = (sequence or plate.sequence or "").strip()
+    if not given:
+        raise InputError("This plate was made without a sequence. Give the protein's sequence.")
+    try:
+        chains = protein_sequences(given, strict=True)
+    except InputError as error:
+        raise InputError(f"The well was not recorded: {error}.") from error
+    name = tidy_name(plate.name, "plate")
+    return Entry(
+        f"{name} {well.name}",
+        tuple(map(Chain, chains)),
+        details=describe(well.components),
+        method=method,
+        ph=nominal_ph(well.components),
+        temp_k=round(plate.temperature_c + 273.15, 2),
+        deposited=date.today(),
+        title=f"Well {well.name} of {name}",
+        own=True,
+    )

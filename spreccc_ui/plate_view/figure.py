@@ -1,0 +1,125 @@
+"""The plate map."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+
+from spreccc_core.plates.exports import facts
+from spreccc_core.plates.plate import Plate, Well
+from spreccc_ui import theme
+from spreccc_ui.text import hover
+
+COLOURINGS = ("Precipitant", "pH", "Source")
+_SOURCES = {
+    "precedent": theme.BLUE,
+    "variation": theme.SKY,
+    "exploration": theme.ORANGE,
+    "hit": theme.GREEN,
+    "grid": theme.SKY,
+}
+_PH_SCALE = [[0.0, theme.RED], [0.5, "#EFE9D0"], [1.0, theme.BLUE]]
+
+
+def plate_map(plate: Plate, colouring: str, chosen: Well) -> go.Figure:
+    """Each point's `customdata` is its well's name."""
+    letters, numbers = facts.shape(plate)
+    size = 42 if len(numbers) > 6 else 72
+    traces = [
+        _circles(wells, name, colouring, {"size": size, **marker})
+        for name, wells, marker in _groups(plate.wells, colouring)
+        if wells
+    ]
+    ring = {"symbol": "square-open", "size": size + 6, "color": theme.GREY, "line": {"width": 3}}
+    traces.append(go.Scatter(**_places([chosen]), marker=ring, hoverinfo="skip", showlegend=False))
+    axis = {"fixedrange": True, "showgrid": False, "zeroline": False, "title": None, "ticks": ""}
+    columns = {"range": [0.4, len(numbers) + 0.6], "tickvals": list(numbers), "side": "top"}
+    rows = {
+        "range": [len(letters) - 0.4, -0.6],
+        "tickvals": list(range(len(letters))),
+        "ticktext": list(letters),
+    }
+    legend = {"y": -0.01, "yanchor": "top", "itemclick": False, "itemdoubleclick": False}
+    return theme.figure(
+        traces,
+        "",
+        "",
+        500,
+        xaxis=axis | columns,
+        yaxis=axis | rows,
+        legend=legend,
+        showlegend=True,
+        dragmode=False,
+        modebar={"remove": ["select", "lasso", "pan", "zoom", "toImage"]},
+        hoverlabel={"align": "left"},
+        margin={"t": 30, "b": 70},
+    )
+
+
+def _groups(wells: Sequence[Well], colouring: str) -> list[tuple[str, list[Well], dict[str, Any]]]:
+    if colouring == "Source":
+        return [
+            (source, [well for well in wells if well.source == source], {"color": colour})
+            for source, colour in _SOURCES.items()
+        ]
+    if colouring == "pH":
+        buffered = [well for well in wells if facts.well_ph(well) is not None]
+        scale = {
+            "color": [facts.well_ph(well) for well in buffered],
+            "colorscale": _PH_SCALE,
+            "cmin": 4,
+            "cmax": 10,
+            "colorbar": {"title": {"text": "Nominal pH", "side": "right"}, "thickness": 10},
+        }
+        others = [well for well in wells if facts.well_ph(well) is None]
+        return [("", buffered, scale), ("no stated pH", others, {"color": theme.GREY})]
+    names = {w.name: part.name if (part := facts.main_precipitant(w)) else "none" for w in wells}
+    commonest = [name for name, _ in Counter(names.values()).most_common(len(theme.PALETTE) - 1)]
+    groups = [
+        (name, [well for well in wells if names[well.name] == name], {"color": colour})
+        for name, colour in zip(commonest, theme.PALETTE, strict=False)
+    ]
+    rest = [well for well in wells if names[well.name] not in commonest]
+    return [*groups, ("others", rest, {"color": theme.GREY})]
+
+
+def _places(wells: Sequence[Well]) -> dict[str, Any]:
+    return {
+        "x": [int(well.name[1:]) for well in wells],
+        "y": [ord(well.name[0]) - ord("A") for well in wells],
+        "mode": "markers",
+    }
+
+
+def _circles(wells: list[Well], name: str, colouring: str, marker: dict[str, Any]) -> go.Scatter:
+    return go.Scatter(
+        _places(wells),
+        mode="markers+text",
+        name=hover(name),
+        showlegend=bool(name),
+        marker=marker,
+        text=[
+            _label(well, colouring) + ("<br>⚠" if facts.cautions(well) else "") for well in wells
+        ],
+        textfont={"color": "#000", "size": 11 if marker["size"] < 50 else 14},
+        customdata=[well.name for well in wells],
+        hovertext=[
+            "<br>".join([f"<b>{w.name}</b>", *(hover(facts.recipe(c)) for c in w.components)])
+            for w in wells
+        ],
+        hoverinfo="text",
+        unselected={"marker": {"opacity": 1}, "textfont": {"color": "#000"}},
+    )
+
+
+def _label(well: Well, colouring: str) -> str:
+    """The figure that the colour stands for, so that the map can be read without colour."""
+    if colouring == "pH":
+        return "" if (ph := facts.well_ph(well)) is None else f"{ph:.1f}"
+    if colouring == "Source":
+        return well.source[:3]
+    part = facts.main_precipitant(well)
+    if part is None or part.amount is None:
+        return ""
+    return f"{part.amount:.3g}" + hover("%" if "%" in (part.unit or "") else f" {part.unit}")

@@ -1,0 +1,61 @@
+"""One well: its recipe, volumes and precedents, and the step from a crystal to a record."""
+
+import re
+
+import streamlit as st
+
+from spreccc_core.api import Workspace
+from spreccc_core.plates.exports import facts
+from spreccc_core.plates.plate import Plate, Well
+from spreccc_core.workspace.plates import METHODS, crystal_entry
+from spreccc_ui.jobs import jobs
+from spreccc_ui.launcher import serves_network
+from spreccc_ui.page import refusals
+from spreccc_ui.text import literal
+
+_RCSB = "https://www.rcsb.org/structure/"
+_PDB_ID = re.compile(r"[1-9][a-z0-9]{3}|pdb_[a-z0-9]{8}", re.IGNORECASE)
+_MOST_PRECEDENTS = 12
+
+
+def show_well(plate: Plate, well: Well, key: str) -> None:
+    st.markdown(f"**{literal(facts.recipe(*well.components) or 'Empty')}**")
+    ph = facts.well_ph(well)
+    about = [well.source.capitalize(), "no stated pH" if ph is None else f"nominal pH {ph:g}"]
+    st.caption(literal(f"{', '.join(about)}. {well.reason}"))
+    rows = [(literal(p.stock.label), p.ul) for p in well.pipette] + [("Water", well.water_ul)]
+    lines = [f"| {stock} | {facts.microlitres(ul)} |" for stock, ul in rows]
+    st.markdown("\n".join([f"| For {plate.volume_ul:g} µL | µL |", "|---|--:|", *lines]))
+    for caution in facts.cautions(well):
+        st.warning(literal(caution), icon=":material/warning:")
+    if well.precedents:
+        st.markdown(f"Precedents: {_citations(well.precedents)}")
+    if not serves_network():
+        with st.popover("This well gave crystals", icon=":material/diamond:"), refusals():
+            _show_recording(plate, well, key)
+
+
+def _citations(ids: tuple[str, ...]) -> str:
+    """The lab's own are labelled "(own)", so they never look like the PDB's and get no link."""
+    cited = [
+        f"[{literal(name)}]({_RCSB}{name})" if _PDB_ID.fullmatch(name) else literal(name)
+        for name in ids[:_MOST_PRECEDENTS]
+    ]
+    more = len(ids) - len(cited)
+    return ", ".join(cited) + (f" and {more:,} more" if more else "")
+
+
+def _show_recording(plate: Plate, well: Well, key: str) -> None:
+    st.markdown(f"Add {well.name}, at {plate.temperature_c:g} °C, to the lab's own records.")
+    with st.form(f"{key} crystals", border=False):
+        sequence = None if plate.sequence else st.text_area("Sequence of the protein")
+        usual = METHODS.index(plate.sample) if plate.sample in METHODS else 0
+        method = st.selectbox("Technique", METHODS, usual)
+        submitted = st.form_submit_button("Add to our records", type="primary")
+    if submitted:
+        workspace, entry = Workspace(), crystal_entry(plate, well, sequence, method)
+        if workspace.own_records.add([entry]).added:
+            jobs(workspace.folder).start("update")
+            st.success(literal(f'Recorded as "{entry.id}". The bank is being updated with it.'))
+        else:
+            st.info(literal(f'"{entry.id}" is already among the records.'))
