@@ -12,10 +12,10 @@ from spreccc_core.models.published import VARIANTS
 from spreccc_core.models.published.parameters import TECHNIQUE
 from spreccc_ui.evaluation.charts import COUNT_AXIS, GUIDE, Trace, column, known
 from spreccc_ui.evaluation.variants import chemicals_of, weighted_by_use
-from spreccc_ui.theme import RED, SKY, figure
+from spreccc_ui.theme import BLUE, RED, figure
 
 LEAST_P = 1e-30
-_SETS = {TRAIN: (SKY, "diamond"), VALIDATION: (RED, "circle")}
+_SETS = {TRAIN: (BLUE, "diamond"), VALIDATION: (RED, "circle")}
 _WEIGHTED = {"f1": "F1", "precision": "Precision", "recall": "Recall"}
 
 
