@@ -1,0 +1,118 @@
+"""From a prediction to a plate."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from spreccc_core.bank import TEMPERATURE
+from spreccc_core.chemistry import chemical, describe
+from spreccc_core.errors import InputError
+from spreccc_core.models import Prediction
+from spreccc_core.plates.design.candidates import candidates
+from spreccc_core.plates.design.composing import general_grid
+from spreccc_core.plates.design.condition import Candidate, ph_of
+from spreccc_core.plates.design.gate import Gate
+from spreccc_core.plates.design.samples import CUBIC_PHASE, NO_SCREEN_SUITS, sample_of
+from spreccc_core.plates.design.selection import choose
+from spreccc_core.plates.design.wishes import Wishes
+from spreccc_core.plates.mixing import Bench
+from spreccc_core.plates.plate import Drops, Plate, Well, well_names
+from spreccc_core.plates.rules import risks
+
+_SOURCES = ("precedent", "variation", "exploration")
+_COMPOSED = 600
+_CUBIC_PHASE_DROPS = Drops(protein_ul=0.05, reservoir_ul=0.8, protein_mg_ml=30.0)
+_ROOM_C = 20.0
+
+
+def design_plate(prediction: Prediction, bench: Bench, wishes: Wishes) -> Plate:
+    """Precedents first, best first; then variations; then exploration, by precipitant and pH.
+
+    Raises `InputError` if the wishes and the stocks leave too few conditions.
+    """
+    gate = Gate(bench, wishes)
+    offered = candidates(prediction, gate)
+    chosen = choose(offered, gate.mixtures, wishes.wells)
+    if len(chosen) < wishes.wells:
+        offered += islice(filter(gate.admits, general_grid(wishes)), _COMPOSED)
+        chosen = choose(offered, gate.mixtures, wishes.wells)
+    if len(chosen) < wishes.wells:
+        raise InputError(_too_few(len(chosen), bench, wishes))
+
+    chosen = _laid_out(chosen)
+    mixtures = [gate.mixtures[each.components] for each in chosen]
+    wells = tuple(
+        Well(
+            name,
+            mixture.components,
+            mixture.pipette,
+            mixture.water_ul,
+            each.source,
+            each.reason,
+            each.precedents,
+            risks(each.components, wishes.sample_buffer),
+        )
+        for name, each, mixture in zip(well_names(wishes.wells), chosen, mixtures, strict=True)
+    )
+    sample, construct = sample_of(prediction), prediction.construct
+    blind = not construct.chains
+    return Plate(
+        f"General plate, {sample}" if blind else f"Plate for {construct.name}",
+        wells,
+        bench.volume_ul,
+        construct.sequence or None,
+        _ROOM_C if sample == CUBIC_PHASE else _temperature(prediction),
+        _CUBIC_PHASE_DROPS if sample == CUBIC_PHASE else Drops(),
+        sample,
+        tuple(dict.fromkeys(line for mixture in mixtures for line in mixture.to_prepare)),
+        tuple(_notes(wells, sample)),
+    )
+
+
+def _laid_out(chosen: Sequence[Candidate]) -> list[Candidate]:
+    """The variations on one condition lie together, so that a trend shows along a row."""
+    chances = {each.components: each.chance for each in chosen}
+
+    def place(each: Candidate) -> tuple[object, ...]:
+        group, main = _SOURCES.index(each.source), each.components[0]
+        series = ph_of(each.components) or 14.0, main.amount
+        if each.source == "exploration":
+            return group, chemical(main.name).size or 0, main.name, *series
+        centre = each.around or each.components
+        return group, -chances.get(centre, 0.0), describe(centre), *series
+
+    return sorted(chosen, key=place)
+
+
+def _temperature(prediction: Prediction) -> float:
+    density = prediction.density(TEMPERATURE)
+    return float(round(density.mode)) if density else _ROOM_C
+
+
+def _notes(wells: Sequence[Well], sample: str) -> Iterator[str]:
+    counts = Counter(well.source for well in wells)
+    if not counts["precedent"] + counts["variation"]:
+        yield "No precedent could be plated, so every well explores."
+    if sample == CUBIC_PHASE:
+        yield NO_SCREEN_SUITS
+    if risky := [well.name for well in wells if well.warnings]:
+        yield (
+            f"{', '.join(risky)}: real precedents that risk salt crystals or phase separation. "
+            "Set up a drop without protein beside each."
+        )
+
+
+def _too_few(found: int, bench: Bench, wishes: Wishes) -> str:
+    remedies = {
+        "widen the pH range": wishes.ph_range,
+        "avoid fewer chemicals": wishes.avoid,
+        "allow stocks that you do not have yet": bench.only_my_stocks,
+        "take 24 wells": 24 <= found < wishes.wells,
+        "raise the well volume": True,
+    }
+    *others, last = (remedy for remedy, applies in remedies.items() if applies)
+    advice = f"{', '.join(others)} or {last}" if others else last
+    return (
+        f"Only {found} distinct conditions can be made as you ask, and the plate has "
+        f"{wishes.wells} wells. {advice[0].upper()}{advice[1:]}."
+    )

@@ -1,0 +1,122 @@
+"""Which screen to take off the shelf, and which of its wells to watch."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from spreccc_core.arrays import Floats
+from spreccc_core.bank import Record, recipe_key
+from spreccc_core.chemistry import Component
+from spreccc_core.models import Prediction
+from spreccc_core.models.ranking import Suggestion
+from spreccc_core.plates.design.likeness import Likeness
+from spreccc_core.plates.design.samples import CUBIC_PHASE, NO_SCREEN_SUITS, sample_of
+from spreccc_core.plates.rules import hazards, risks
+from spreccc_core.plates.screens import Screen, ScreenWell
+from spreccc_core.report import describe_with_ph
+
+_RECIPES = 500
+_RELATED = 0.4  # the overlap from which a neighbour's recipe is worth naming
+_CLOSE = 0.5
+
+
+@dataclass(frozen=True)
+class RankedWell:
+    """`precedent` is the similar protein whose recipe is nearest, if one is near at all."""
+
+    well: ScreenWell
+    score: float
+    reason: str
+    precedent: str | None
+    precedent_recipe: str | None
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class RankedScreen:
+    """`wells` are best first, and `matches` of them have a similar protein's chemicals.
+
+    `score` is the part of the predicted recipes that the screen covers, near misses counting in
+    part. `chance` is that a deposited recipe for this protein has exactly one well's chemicals.
+    """
+
+    screen: Screen
+    score: float
+    chance: float
+    matches: int
+    wells: tuple[RankedWell, ...]
+
+
+def rank_screens(
+    prediction: Prediction, screens: Iterable[Screen], sample_buffer: Sequence[Component] = ()
+) -> list[RankedScreen]:
+    """Best first. A screen gains little from a second well like one that it already has."""
+    bank, ranking, rows = prediction.bank, prediction.ranking, prediction.neighbours.rows
+    recipes = ranking.suggestions(bank, rows, _RECIPES)
+    places = np.flatnonzero(bank.conditions.complete[rows])
+    records = bank.records(rows[places])
+    identity = prediction.neighbours.identity
+    labels = [
+        label + ("" if identity is None else f" ({np.floor(100 * identity[place]):.0f}% identical)")
+        for label, place in zip(bank.labels(rows[places]), places, strict=True)
+    ]
+    ranked = []
+    for screen in screens:
+        solutions = [(well.components, well.ph) for well in screen.wells]
+        scores, coverage = _coverage(screen, recipes)
+        likeness = Likeness.between(solutions, [(r.reservoir, r.ph) for r in records])
+        nearness = likeness.overlap + 0.1 * likeness.closeness
+        keys = [recipe_key(well.components) for well in screen.wells]
+        wells = []
+        for number, well in enumerate(screen.wells):
+            nearest = int(nearness[number].argmax()) if records else None
+            label = recipe = None
+            if nearest is not None and likeness.overlap[number, nearest] >= _RELATED:
+                record, label = records[nearest], labels[nearest]
+                recipe = describe_with_ph(record.reservoir, record.ph)
+                reason = _compared(well, record, likeness.closeness[number, nearest] >= _CLOSE)
+            elif keys[number] in ranking.background.recipe_keys:
+                reason = "These chemicals often crystallize other proteins."
+            else:
+                reason = "No similar protein used anything like it."
+            warnings = risks(well.components, sample_buffer) + hazards(well.components)
+            wells.append(RankedWell(well, float(scores[number]), reason, label, recipe, warnings))
+        ranked.append(
+            RankedScreen(
+                screen,
+                coverage,
+                float(ranking.probability[np.isin(ranking.keys, keys)].sum()),
+                int(np.isin(keys, bank.conditions.recipe[rows[places]]).sum()),
+                tuple(sorted(wells, key=lambda each: -each.score)),
+            )
+        )
+    return sorted(ranked, key=lambda each: -each.score)
+
+
+def caveat(prediction: Prediction) -> str | None:
+    """Why the ranking should not be taken at its word, if there is a reason."""
+    if sample_of(prediction) == CUBIC_PHASE:
+        return f"{NO_SCREEN_SUITS} Use the designed plate, or import a screen made for it."
+    if not len(prediction.neighbours):
+        return "With no similar protein, the screens are ranked by what crystallizes in general."
+    return None
+
+
+def _coverage(screen: Screen, recipes: Sequence[Suggestion]) -> tuple[Floats, float]:
+    """Of each well alone, and of the wells together."""
+    transfer = Likeness.between(
+        [(well.components, well.ph) for well in screen.wells],
+        [(tuple(recipe.components), recipe.ph) for recipe in recipes],
+    ).transfer
+    chances = np.array([recipe.probability for recipe in recipes])
+    return transfer @ chances, float((1 - np.prod(1 - transfer, axis=0)) @ chances)
+
+
+def _compared(well: ScreenWell, record: Record, close: bool) -> str:
+    ours, theirs = ([part.name for part in parts] for parts in (well.components, record.reservoir))
+    if set(ours) == set(theirs):
+        how = "a similar strength and pH" if close else "another strength or pH"
+        return f"Same chemicals, at {how}."
+    shared = [name for name in ours if name in theirs]
+    return f"Shares {' and '.join(shared)}." if shared else "The same kind of precipitant."
