@@ -1,11 +1,13 @@
 """Where a buffer works, and how two of its bottles blend."""
 
+from collections.abc import Sequence
 from itertools import accumulate
 
-from spreccc_core.chemistry import chemical
+from spreccc_core.chemistry import Component, chemical
 from spreccc_core.plates.stocks import buffer_series
 
 _REACH = 1.0
+_STRETCH = 1.001
 _USEFUL_PH = (3.0, 11.0)
 
 
@@ -25,6 +27,19 @@ def buffer_range(name: str) -> list[tuple[float, float]]:
                 low = spans.pop()[0]
             spans.append((low, high))
     return spans
+
+
+def can_hold(name: str, ph: float) -> bool:
+    """Whether a pH is in the buffer's range, or so near that screens use it there."""
+    return any(low - _STRETCH <= ph <= high + _STRETCH for low, high in buffer_range(name))
+
+
+def self_titrating(components: Sequence[Component]) -> set[str]:
+    """The names of a mono- and a dibasic phosphate together, whose amounts set the pH."""
+    names = {part.name for part in components}
+    acids = {name for name in names if name.endswith(" dihydrogen phosphate")}
+    bases = {name for name in names if name.endswith(" hydrogen phosphate")}
+    return acids | bases if acids and bases else set()
 
 
 def bound_protons(name: str, ph: float) -> float:

@@ -88,7 +88,7 @@ def _plain_strength(name: str) -> float | None:
     if listed := _data()["plain"].get(name) or _data()["spare"].get(name):
         return listed
     substance = chemical(name)
-    if size := substance.size:
+    if (size := substance.size) and size in _data()["sizes"][substance.polymer]:
         if substance.density:
             return 100 if size < 600 else 75
         return 50 if size <= 10_000 else 30 if size <= 20_000 else 20

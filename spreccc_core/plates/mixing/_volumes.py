@@ -7,6 +7,7 @@ from itertools import count
 
 from spreccc_core.chemistry import Component, chemical, convert
 from spreccc_core.errors import InputError
+from spreccc_core.plates.buffers import self_titrating
 from spreccc_core.plates.plate import Portion, Stock
 
 from ._bench import Bench
@@ -47,7 +48,9 @@ def mix(components: Iterable[Component], bench: Bench) -> Mixture:
     >>> [round(portion.ul, 1) for portion in mixture.pipette], round(mixture.water_ul, 1)
     ([200.0, 28.6, 50.0], 221.4)
     """
-    choices = [_draws(component, bench) for component in components]
+    parts = tuple(components)
+    paired = self_titrating(parts)
+    choices = [_draws(part, None if part.name in paired else part.ph, bench) for part in parts]
     for draws in _selections(choices, bench):
         # Steps of ten let the wells of a plate share their dilutions; finer ones save room.
         for steps in ((1,), (1, 2, 5)):
@@ -56,16 +59,16 @@ def mix(components: Iterable[Component], bench: Bench) -> Mixture:
     raise Unmixable(_why_not(draws, bench))
 
 
-def _draws(component: Component, bench: Bench) -> tuple[list[_Draw], list[_Draw]]:
-    """From the user's bottles, and from new ones."""
+def _draws(component: Component, ph: float | None, bench: Bench) -> tuple[list[_Draw], list[_Draw]]:
+    """From the user's bottles that give `ph`, and from new ones."""
     name, amount, unit = component.name, component.amount, component.unit
     if amount is None or unit is None or not (math.isfinite(amount) and amount > 0):
         raise Unmixable(f"{name} needs an amount above 0, with its unit.")
     if unit == "% w/w":
         raise Unmixable(f"{name} in % w/w has no volume: give it in {chemical(name).unit}.")
-    mine, new = bench.supplies(name, component.ph)
+    mine, new = bench.supplies(name, ph)
     if not mine and not new:
-        raise Unmixable(_no_stock(component, amount, bench))
+        raise Unmixable(_no_stock(replace(component, ph=ph), amount, bench))
     own = [draw for supply in mine if (draw := _draw(component, amount, supply, bench))]
     others = [draw for supply in new if (draw := _draw(component, amount, supply, bench))]
     if not own and not others:
@@ -144,7 +147,8 @@ def _no_stock(component: Component, amount: float, bench: Bench) -> str:
     if substance.kind == "buffer" and component.ph is None:
         return f"{name} needs its pH."
     what = name if component.ph is None else f"{name} at pH {component.ph:g}"
-    unknown = "" if bench.only_my_stocks else ", and its solubility is not known"
+    doubt = "that is not a usual size" if substance.polymer else "its solubility is not known"
+    unknown = "" if bench.only_my_stocks else f", and {doubt}"
     return (
         f"The stock list has no {what}{unknown}: "
         f"add a stock stronger than {amount:g} {component.unit}."

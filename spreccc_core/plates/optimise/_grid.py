@@ -1,0 +1,251 @@
+"""Laying two variables over a plate, and mixing every well."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import product
+
+from spreccc_core.chemistry import Component, describe
+from spreccc_core.errors import InputError
+from spreccc_core.models import Prediction, check_level
+from spreccc_core.plates.buffers import buffer_range, can_hold
+from spreccc_core.plates.mixing import Bench, Mixture, Unmixable, default_volume, mix
+from spreccc_core.plates.plate import SHAPES, Drops, Plate, Stock, Well, well_names
+from spreccc_core.plates.rules import risks
+
+from ._axes import (
+    Axis,
+    Values,
+    Variable,
+    asked_values,
+    chosen_variables,
+    offered_values,
+    predicted_span,
+)
+from ._hit import Hit
+
+Point = tuple[float, float]
+
+
+def optimise(
+    hit: Hit,
+    wells: int = 24,
+    bench: Bench | None = None,
+    *,
+    across: Axis | None = None,
+    down: Axis | None = None,
+    prediction: Prediction | None = None,
+    level: float = 0.75,
+) -> Plate:
+    """A grid around a hit: by default, the precipitant across the columns and pH down the rows.
+
+    A range that is left open holds the hit, and is moved until every well can be mixed; with a
+    `prediction`, it follows the interval at `level`. A range that is set is kept, or refused.
+    """
+    if wells not in SHAPES:
+        raise InputError(f"A plate has {' or '.join(map(str, SHAPES))} wells, not {wells}.")
+    check_level(level)
+    axes = across or Axis(), down or Axis()
+    grid = _Grid(hit, chosen_variables(hit, *axes), bench or Bench(default_volume(wells)))
+    notes, offers = list(hit.notes), []
+    for variable, axis, count in zip(grid.varied, axes, reversed(SHAPES[wells]), strict=True):
+        if axis.is_set:
+            offers.append([asked_values(variable, axis, count)])
+            continue
+        span = predicted_span(variable, prediction, level) if prediction else None
+        if prediction:
+            notes.append(_span_note(variable, span, level))
+        followed = offered_values(variable, count, span) if span else []
+        offers.append(followed + offered_values(variable, count, None))
+    if not any(axis.is_set for axis in axes):
+        grid.check_hit()
+    columns, rows = grid.first_mixable(*offers, names=well_names(wells))
+    points = [(x, y) for y in rows for x in columns]
+    mixtures = _with_fewer_bottles([grid.mixture(point) for point in points], grid.bench)
+    plate = Plate(
+        f"Optimisation of {describe(hit.components).removeprefix('reservoir: ')}"[:100],
+        tuple(map(grid.well, well_names(wells), points, mixtures)),
+        grid.bench.volume_ul,
+        to_prepare=tuple(dict.fromkeys(line for each in mixtures for line in each.to_prepare)),
+    )
+    if hit.temperature_c is not None:
+        plate = replace(plate, temperature_c=hit.temperature_c)
+    if hit.protein_mg_ml is not None:
+        plate = replace(plate, drops=Drops(protein_mg_ml=hit.protein_mg_ml))
+    if prediction:
+        sequence, sample = prediction.construct.sequence, prediction.neighbours.sample
+        plate = replace(plate, sequence=sequence, sample=sample)
+    return replace(plate, notes=(*_layout_notes(plate, grid.varied, columns, rows), *notes))
+
+
+class _Grid:
+    def __init__(self, hit: Hit, varied: tuple[Variable, Variable], bench: Bench) -> None:
+        self.hit, self.varied, self.bench = hit, varied, bench
+        self.centre = varied[0].value, varied[1].value
+        self._mixed: dict[Point, Mixture | Unmixable] = {}
+
+    def check_hit(self) -> None:
+        outcome = self._outcome(self.centre)
+        if isinstance(outcome, Unmixable):
+            raise Unmixable(f"The hit itself cannot be mixed. {outcome}")
+
+    def first_mixable(
+        self, columns: list[Values], rows: list[Values], names: list[str]
+    ) -> tuple[Values, Values]:
+        """The most wanted grid that can be made, if possible with no new, stronger stock."""
+        ranked = sorted(product(range(len(columns)), range(len(rows))), key=sum)
+        grids = [(columns[x], rows[y]) for x, y in ranked]
+        strongest: dict[str, float] = {}
+        at_hit = self._outcome(self.centre)
+        used = [each.stock for each in at_hit.pipette] if isinstance(at_hit, Mixture) else []
+        for stock in (*self.bench.stocks, *used):
+            strongest[stock.name] = max(stock.strength, strongest.get(stock.name, 0.0))
+
+        def can_make(point: Point, frugally: bool) -> bool:
+            outcome = self._outcome(point)
+            return isinstance(outcome, Mixture) and not (
+                frugally
+                and any(p.stock.strength > strongest.get(p.stock.name, 0) for p in outcome.pipette)
+            )
+
+        for frugally, (xs, ys) in product((True, False), grids):
+            if all(can_make(point, frugally) for point in product(reversed(xs), ys)):
+                return xs, ys
+        raise self._refusal(*grids[0], names)
+
+    def mixture(self, point: Point) -> Mixture:
+        outcome = self._outcome(point)
+        assert isinstance(outcome, Mixture)
+        return outcome
+
+    def well(self, name: str, point: Point, mixture: Mixture) -> Well:
+        is_hit = point == self.centre
+        return Well(
+            name,
+            mixture.components,
+            mixture.pipette,
+            mixture.water_ul,
+            "hit" if is_hit else "grid",
+            "The hit itself." if is_hit else f"The hit, with {self._phrase(point)}.",
+            warnings=(*risks(mixture.components), *_poor_buffering(mixture.components)),
+        )
+
+    def _outcome(self, point: Point) -> Mixture | Unmixable:
+        if point not in self._mixed:
+            try:
+                self._mixed[point] = mix(self._components(point), self.bench)
+            except Unmixable as error:
+                self._mixed[point] = error
+        return self._mixed[point]
+
+    def _components(self, point: Point) -> list[Component]:
+        parts = list(self.hit.components)
+        for variable, value in zip(self.varied, point, strict=True):
+            parts[variable.place] = variable.applied(parts[variable.place], value)
+        for variable, value in zip(self.varied, point, strict=True):
+            if variable.is_ph:
+                if not can_hold(variable.chemical, value):
+                    raise Unmixable(_out_of_range(variable.chemical, value))
+                if not parts[variable.place].amount:
+                    raise Unmixable(f"Without {variable.chemical} it has no pH: start above 0.")
+                # A well's nominal pH is that of its first component with one.
+                first = next(place for place, part in enumerate(parts) if part.ph is not None)
+                parts.insert(first, parts.pop(variable.place))
+                break
+        if not any(part.amount for part in parts):
+            raise Unmixable("It would hold only water: start above 0.")
+        return [part for part in parts if part.amount]
+
+    def _refusal(self, columns: Values, rows: Values, names: list[str]) -> Unmixable:
+        points = [(x, y) for y in rows for x in columns]
+        failed = [
+            (name, point)
+            for name, point in zip(names, points, strict=True)
+            if isinstance(self._outcome(point), Unmixable)
+        ]
+        # The fullest well's stock strength would serve the others too.
+        name, point = max(
+            failed,
+            key=lambda each: [
+                v for v, on in zip(each[1], self.varied, strict=True) if not on.is_ph
+            ],
+        )
+        others = f" {len(failed)} wells fail in all." if len(failed) > 1 else ""
+        return Unmixable(
+            f"Well {name} ({self._phrase(point)}) cannot be made. {self._outcome(point)}{others}"
+        )
+
+    def _phrase(self, point: Point) -> str:
+        return " and ".join(map(Variable.phrase, self.varied, point))
+
+
+def _with_fewer_bottles(mixtures: list[Mixture], bench: Bench) -> list[Mixture]:
+    """Where the fullest wells need a stronger bottle, let it serve the whole plate."""
+    used = _bottles(mixtures)
+    needed: dict[tuple[str, bool], float] = {}
+    for stock in used:
+        needed[_kind(stock)] = max(stock.strength, needed.get(_kind(stock), 0.0))
+    offered = dict.fromkeys((*bench.stocks, *used))
+    shelf = tuple(stock for stock in offered if stock.strength >= needed.get(_kind(stock), 0.0))
+    lines = [line for mixture in mixtures for line in mixture.to_prepare]
+    with suppress(Unmixable):
+        narrower = replace(bench, stocks=shelf, only_my_stocks=True)
+        again = [mix(mixture.components, narrower) for mixture in mixtures]
+        if len(kept := _bottles(again)) < len(used):
+            labels = tuple(f"{stock.label}:" for stock in kept)
+            still = [line for line in lines if line.startswith(labels)]
+            return [replace(each, to_prepare=(*still, *each.to_prepare)) for each in again]
+    return mixtures
+
+
+def _bottles(mixtures: list[Mixture]) -> list[Stock]:
+    return list(dict.fromkeys(portion.stock for each in mixtures for portion in each.pipette))
+
+
+def _kind(stock: Stock) -> tuple[str, bool]:
+    return stock.name, stock.ph is None
+
+
+def _poor_buffering(parts: Sequence[Component]) -> Iterator[str]:
+    for part in parts:
+        if part.ph is not None and (spans := buffer_range(part.name)):
+            if not any(low <= part.ph <= high for low, high in spans):
+                yield _out_of_range(part.name, part.ph)
+            return
+
+
+def _out_of_range(name: str, ph: float) -> str:
+    spans = " and ".join(f"{low:g} to {high:g}" for low, high in buffer_range(name))
+    return f"pH {ph:g} is outside the range of {name}, which buffers from {spans}."
+
+
+def _span_note(variable: Variable, span: tuple[float, float] | None, level: float) -> str:
+    if span is None:
+        return f"The prediction gives no usable range of {variable.label}, so the default stands."
+    ends = f"{span[0]:.3g} to {span[1]:.3g} {variable.unit}".strip()
+    within = ", within the buffer's range" if variable.is_ph else ""
+    return (
+        f"The range of {variable.label} follows its predicted {level:.0%} interval "
+        f"({ends}{within}), moved as needed to hold the hit and be mixed."
+    )
+
+
+def _layout_notes(
+    plate: Plate, varied: tuple[Variable, Variable], columns: Values, rows: Values
+) -> Iterator[str]:
+    sides = [
+        f"{side}: {each.label} {', '.join(f'{value:.4g}' for value in values)} {each.unit}".strip()
+        for side, each, values in zip(("Across", "Down"), varied, (columns, rows), strict=True)
+    ]
+    at = next((well.name for well in plate.wells if well.source == "hit"), None)
+    where = f"The hit is well {at}." if at else "The hit itself is not on this grid."
+    yield f"{sides[0]}. {sides[1]}. {where}"
+    for variable in varied:
+        if variable.is_ph:
+            stocks = {p.stock for well in plate.wells for p in well.pipette if p.stock.ph}
+            phs = sorted({s.ph or 0.0 for s in stocks if s.name == variable.chemical})
+            yield (
+                f"The pH series takes {variable.chemical} stocks at pH "
+                f"{', '.join(f'{ph:g}' for ph in phs)}. A well's pH is nominal: that of its "
+                "buffer, before the other components shift it."
+            )

@@ -1,0 +1,174 @@
+"""Typed text to a hit that can be mixed, or to the questions that stand in the way."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from spreccc_core.chemistry import (
+    Component,
+    Recipe,
+    chemical,
+    describe,
+    is_buffer,
+    is_precipitant,
+    parse_recipe,
+    usual_amount,
+)
+from spreccc_core.errors import InputError
+from spreccc_core.plates.buffers import can_hold, self_titrating
+
+_BY_VOLUME = re.compile(r"(?<![a-z])v(?:ol)?\.?\s*[/:\\]?\s*v(?:ol)?(?![a-z])", re.IGNORECASE)
+_WEAKEST_BUFFER_M = 0.002
+_MORPHEUS_AS_SHARE = 45  # the screen has 30% or 37.5% of the members, which is 50% of their stock
+_MOST_COMPONENTS = 20
+_ELSEWHERE = {"protein": "the protein's solution", "cryo": "the cryoprotectant", "soak": "a soak"}
+
+
+class Question(InputError):
+    """What only the user can settle. The message holds all of `questions`, in one line."""
+
+    def __init__(self, *questions: str) -> None:
+        super().__init__(" ".join(questions))
+        self.questions = questions
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    """A reservoir with every amount known. `notes` say what was assumed or left to others."""
+
+    components: tuple[Component, ...]
+    notes: tuple[str, ...] = ()
+    temperature_c: float | None = None
+    protein_mg_ml: float | None = None
+
+
+def read_hit(text: str) -> Hit:
+    """Read a condition, or raise a `Question` with everything that is unclear in it."""
+    recipe = _as_written(text)
+    # Not `recipe.reservoir`, which keeps one of a salt and a buffer that share a name.
+    stated = [part for part in recipe.components if part.role == "reservoir"]
+    parts = _with_ph(stated, recipe.ph)
+    if questions := dict.fromkeys(_questions(text, recipe, parts)):
+        raise Question(*questions)
+    return Hit(
+        tuple(replace(part, low=None, high=None) for part in parts),
+        tuple(_notes(recipe, stated, parts)),
+        recipe.temperature_c,
+        recipe.drop.protein_mg_ml,
+    )
+
+
+def hit_text(components: Iterable[Component], ph: float | None = None) -> str:
+    """The reservoir of a record or of a screen's well, as text for the user to correct."""
+    return describe(_with_ph([part for part in components if part.role == "reservoir"], ph))
+
+
+def _as_written(text: str) -> Recipe:
+    """The parser guesses that a dilute buffer came with the protein, unless a heading says not."""
+    recipe = parse_recipe(text)
+    if recipe.roles_inferred:
+        headed = parse_recipe(f"reservoir: {text}")
+        if len(headed.components) >= len(recipe.components):
+            return headed
+    return recipe
+
+
+def _with_ph(parts: Sequence[Component], ph: float | None) -> list[Component]:
+    """Give the solution's pH to the buffers that have none of their own."""
+    if ph is None:
+        return list(parts)
+    paired = self_titrating(parts)
+    free = [p for p in parts if p.ph is None and p.name not in paired and can_hold(p.name, ph)]
+    takers = [part for part in free if _needs_ph(part)]
+    if not takers and all(part.ph is None and not _needs_ph(part) for part in parts):
+        # Beside PEG, 0.2 M acetate is a salt, and the pH only a reading.
+        takers = ([p for p in free if is_buffer(p)] or [p for p in free if is_precipitant(p)])[:1]
+    return [replace(part, ph=ph) if part in takers else part for part in parts]
+
+
+def _needs_ph(part: Component) -> bool:
+    # A free acid can be there to titrate another component.
+    return chemical(part.name).kind == "buffer" and not part.name.endswith(" acid")
+
+
+def _questions(text: str, recipe: Recipe, parts: Sequence[Component]) -> Iterator[str]:
+    if recipe.unrecognised:
+        yield f"What is {_quoted(recipe.unrecognised)}? Spell it another way, or take it out."
+    if recipe.implausible:
+        yield f"Is {_quoted(recipe.implausible)} right? It is not plausible: correct it."
+    if not parts:
+        yield "What is in the reservoir? Write it like: 20% PEG 3350, 0.1 M Tris pH 8.5."
+    if len(parts) > _MOST_COMPONENTS:
+        yield f"Is this one condition? It has {len(parts)} components."
+        return
+    if recipe.roles_inferred:
+        moved = ", ".join(part.name for part in recipe.components if part.role != "reservoir")
+        yield f"Is {moved} in the reservoir? Put “reservoir:” or “protein:” before each list."
+    for part in parts:
+        if not any(each.endswith(f" {part.name}") for each in recipe.implausible):
+            yield from _about(part, text)
+        if _needs_ph(part) and part.ph is None:
+            yield f"What is the pH of {part.name}? Give one that it can hold, after its name."
+    yield from _solids_by_volume(text, parts)
+    bottles = Counter((part.name, part.ph) for part in parts)
+    for (name, _), uses in bottles.items():
+        if uses > 1:
+            yield f"Which amount of {name} is the reservoir's? It is listed {uses} times."
+
+
+def _about(part: Component, text: str) -> Iterator[str]:
+    name, substance = part.name, chemical(part.name)
+    if substance.polymer and not substance.size:
+        yield f"Which size of {name} is it? Write it like {name} 2000."
+    if part.amount is None:
+        yield f"How much {name} is there? Give its amount, in {substance.unit}."
+        return
+    amount, usual = f"{part.amount:g} {part.unit}", usual_amount(part)
+    if part.unit is None:
+        yield f"What is the unit of {part.amount:g} {name}? It is usually in {substance.unit}."
+    elif usual is None or (substance.polymer and part.unit == "M"):
+        yield f"Is {name} really {amount}? Give it in {substance.unit}."
+    elif part.unit == "% sat" and "sat" not in text.lower():
+        yield (
+            f"Is {part.amount:g}% {name} of saturation, or w/v? "
+            "Write “% saturated”, “% w/v” or its molarity."
+        )
+    elif substance.kind == "buffer" and substance.unit == "M" and usual < _WEAKEST_BUFFER_M:
+        yield f"Is {name} really {usual * 1000:g} mM? That is too weak to buffer: check the unit."
+    elif name.startswith("Morpheus precipitant") and usual >= _MORPHEUS_AS_SHARE:
+        yield (
+            f"Is {amount} {name} a share of its stock? Give the sum of its members: "
+            "50% of the stock is 30%, or 37.5% for mix 4."
+        )
+
+
+def _solids_by_volume(text: str, parts: Sequence[Component]) -> Iterator[str]:
+    """The parser reads a solid's v/v as w/v. Written as w/w, which it keeps, they show up."""
+    marked, changes = _BY_VOLUME.subn("w/w", text)
+    if changes:
+        written = {(p.name, p.amount) for p in parse_recipe(marked).components if p.unit == "% w/w"}
+        for part in parts:
+            if (part.name, part.amount) in written and part.unit == "% w/v":
+                yield f"Is {part.amount:g}% {part.name} w/v? A solid has no v/v: write “% w/v”."
+
+
+def _notes(recipe: Recipe, stated: list[Component], parts: list[Component]) -> Iterator[str]:
+    for role, place in _ELSEWHERE.items():
+        if others := [replace(p, role="reservoir") for p in recipe.components if p.role == role]:
+            listed = ", ".join(describe([part]) for part in others)
+            yield f"Not in the wells, because the text puts it in {place}: {listed}."
+    for before, part in zip(stated, parts, strict=True):
+        if part.low is not None:
+            yield f"{part.name} is taken at the middle of its range, {part.amount:g} {part.unit}."
+        if before.ph != part.ph:
+            yield f"The text's pH {part.ph:g} is taken as that of {part.name}."
+    if recipe.ph is not None and all(part.ph != recipe.ph for part in parts):
+        yield f"No stock is set to the text's pH {recipe.ph:g}: check the wells with a meter."
+    if recipe.drop.seeded:
+        yield "The hit was seeded."
+
+
+def _quoted(phrases: Sequence[str]) -> str:
+    shown = ", ".join(f"“{phrase[:60]}”" for phrase in phrases[:5])
+    return shown + (f" and {len(phrases) - 5} more" if len(phrases) > 5 else "")
