@@ -28,7 +28,7 @@ def add(
     screen = read_screen(file)
     screen = replace(screen, name=name or screen.name)
     _saved(bank).add(screen)
-    print(printable(f"{screen.name}: {len(screen.wells):,} wells imported."))
+    print(printable(f"{screen.name}: {len(screen.wells):,} of its wells imported."))
     for fault in screen.left_out:
         print(printable(f"Left out: {fault}"))
 

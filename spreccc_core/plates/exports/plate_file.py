@@ -91,8 +91,8 @@ def _check(plate: Plate) -> None:
     positive = [plate.volume_ul, *asdict(plate.drops).values()]
     for well in plate.wells:
         positive += [n for portion in well.pipette for n in (portion.ul, portion.stock.strength)]
-        for part in (*well.components, *(portion.stock for portion in well.pipette)):
-            chemical(part.name)
+        for name in [c.name for c in well.components] + [p.stock.name for p in well.pipette]:
+            chemical(name)
         if well.water_ul < 0 or any((part.amount or 0) < 0 for part in well.components):
             raise ValueError("a negative amount")
     if min(positive) <= 0:

@@ -67,6 +67,8 @@ def _buffer_first(part: Component) -> tuple[bool, ...]:
 
 def read_ingredient(name: str, amount: float, unit: str, ph: float | None) -> Component:
     """One chemical whose amount, unit and pH were given apart from its name."""
+    if amount < 0:
+        raise InputError(f"the amount of {quoted(name)} is negative")
     known = None if re.search(r"\bpH", name, re.IGNORECASE) else find_chemical(name[:200])
     figure = f"{amount:.12f}".rstrip("0").rstrip(".")
     parts = read_condition(f"{figure} {unit} {known.name if known else name}")

@@ -14,7 +14,7 @@ from spreccc_core.sources.cells import Cell, is_missing
 UNIT = re.compile(
     r"(?<![a-z])(%? ?\(?[wv] ?/ ?[wv]\)?|% ?sat\w*|mg/ml|[mµμu]?(?:mol/l|m)|%)(?![a-z])", re.I
 )
-_NUMERIC = re.compile(rf"[\d.,]+ ?{UNIT.pattern}?", re.I)
+_NUMERIC = re.compile(rf"[\d.,]+(e[+-]?\d+)? ?({UNIT.pattern})?", re.I)
 _PARTS = (
     "salt|buffer|precipitant|ppt|additive|polymer|organic|cryoprotectant|cryo|ligand|detergent|"
     "chemical|ingredient|component|compound|other"
@@ -141,7 +141,8 @@ def _slots(names: list[Column], parts: list[Column]) -> list[Slot]:
             slots.append({"name": name})
         else:
             loose.append(name)
-    tied, run = list(slots), None
+    tied = list(slots)
+    run: Slot | None = None
     for column in sorted([*loose, *parts], key=lambda column: column.place):
         slot = next((slot for slot in tied if slot["name"].of == column.of), None)
         if slot is None and column.role == "unit":  # a bare "Units" follows its amount

@@ -1,0 +1,185 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from openpyxl import Workbook
+
+from spreccc_core.chemistry import Component, describe
+from spreccc_core.errors import InputError
+from spreccc_core.plates.exports import rockmaker_xml
+from spreccc_core.plates.screens import MAX_SCREEN_BYTES, read_screen, shipped_screens
+from tests.synthetic_plates import plate_of
+
+SALT = Component("ammonium sulfate", 0.2, "M")
+BUFFER = Component("Bis-Tris", 0.1, "M", 6.5)
+PEG = Component("PEG 3350", 25.0, "% w/v")
+LAYOUTS = {
+    "one text": 'Well,Condition\nA1,"200 mM (NH4)2SO4, 0.1 M bis-tris pH 6.5, 25% PEG 3,350"',
+    "a text and a pH": "Well;Formulation;pH\na01;0,2 M AmSO4 + 0,1 M Bis-Tris + 25% PEG3350;6,5",
+    "a text a part": "My screen\n\nTube,Well,Salt,Buffer,pH,Precipitant,Additive\n"
+    "1,A1,0.2 M ammonium sulfate,0.1 M BIS-TRIS,6.5,25 % w/v PEG 3350,None",
+    "brackets": "Well #,[Salt],[Salt] units,Salt,[Buffer],[Buffer] units,Buffer,pH,"
+    "[Ppt 1],[Ppt 1] units,Ppt 1\nA1,0.2,M,Ammonium sulfate,0.1,M,BIS-TRIS,6.5,25,% w/v,PEG 3350",
+    "repeated, amount first": "Well,Conc,Units,Salt,Conc,Units,Buffer,pH,Conc,Units,Precipitant\n"
+    "A1,200,mM,Ammonium sulfate,0.1,M,Bis-Tris,6.5,25%,w/v,PEG 3350",
+    "repeated, name first": "Well\tChemical 1\tConc\tUnit\tpH\tChemical 2\tConc\tUnit\tpH\t"
+    "Chemical 3\tConc\tUnit\tpH\nA1\tAmSO4\t.2\tM\t\tBis-Tris\t.1\tM\t6.5\tPEG 3350\t25\t%w/v\t",
+    "units in headings": "Row,Column,Salt,Salt (mM),Buffer,Buffer conc (M),Buffer pH,Precipitant,"
+    "Precipitant (% w/v)\nA,1,ammonium sulfate,200,Bis-Tris,0.1,6.5,PEG 3350,25",
+    "a row of units": "Well,Salt,Conc,Buffer,Conc,pH,Precipitant,Conc\n,,mM,,M,,,%\n"
+    "A1,ammonium sulfate,200,Bis-Tris,0.1,6.5,PEG 3350,25",
+    "a column a chemical": "Well,Ammonium sulfate (M),NaCl (M),Bis-Tris (mM),pH,PEG 3350 (%)\n"
+    "A1,0.2,0,100,6.5,25",
+    "a row an ingredient": "Well,Ingredient,Concentration,Units,pH\nA1,ammonium sulfate,0.2,M,\n"
+    ",Bis-Tris,0.1,M,6.5\nA1,Polyethylene glycol 3350,25,%w/v,",
+    "the well's pH on every row": "Well,Name,Amount,pH\nA1,ammonium sulfate,0.2 M,6.5\n"
+    "A1,Bis-Tris,0.1 M,6.5\nA1,PEG 3350,25%,6.5",
+}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def run(content, name="screen.csv"):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_screen(tmp_path / name)
+
+    return run
+
+
+def test_three_screens_of_96_are_shipped_with_credit():
+    screens = shipped_screens()
+    assert [(len(s.wells), "Hampton" in s.credit) for s in screens] == [(96, True)] * 3
+    index = {well.name: well for well in screens[0].wells}
+    assert index["F7"].components == (SALT, BUFFER, PEG)
+    assert describe(index["C3"].components) == "2.4 M sodium malonate pH 7"
+    assert screens[2].wells[78].ph == 4.6  # the acetate's, beside Tacsimate at pH 4
+
+
+@pytest.mark.parametrize(("place", "name"), [(0, "Index_HT"), (1, "Crystal_Screen_HT")])
+def test_shipped_wells_agree_with_rock_makers_files(shared, place, name):
+    def contents(well):
+        # Rock Maker files citric acid, brought to its pH with NaOH, under sodium citrate.
+        return sorted(
+            (part.name.replace("citric acid", "sodium citrate"), part.amount, part.unit)
+            for part in well.components
+        )
+
+    real = read_screen(shared / "formats" / f"HR_{name}.xml")
+    assert not real.left_out
+    for ours, theirs in zip(shipped_screens()[place].wells, real.wells, strict=True):
+        assert (ours.name, contents(ours)) == (theirs.name, contents(theirs))
+        if any(part.ph and part.amount <= 0.1 for part in theirs.components):
+            assert ours.ph == theirs.ph
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_every_layout_gives_the_same_well(read, layout):
+    screen = read(LAYOUTS[layout])
+    assert [(well.name, well.components) for well in screen.wells] == [("A1", (SALT, BUFFER, PEG))]
+    assert screen.left_out == ()
+
+
+def test_excel_percentages_and_other_sheets(tmp_path):
+    book = Workbook()
+    book.active.append(["Condition", "Precipitant", "Conc"])
+    book.active.append([7, "PEG 3350", 0.25])
+    book.active["C2"].number_format = "0%"
+    book.create_sheet("Second").append(["Condition"])
+    book.save(tmp_path / "lab.xlsx")
+    screen = read_screen(tmp_path / "lab.xlsx")
+    assert [(well.name, well.components) for well in screen.wells] == [("7", (PEG,))]
+    assert screen.left_out == ('sheet "Second": save it as a file of its own',)
+
+
+@pytest.mark.parametrize(
+    ("row", "fault"),
+    [
+        ("A2,20% PEG 400 + 2 mM zorbamide", '"2 mM zorbamide" was not understood'),
+        ("A2,20 PEG 400", "PEG 400 has no unit"),
+        ("A2,20% PEG 400 + Tris", "Tris has no amount"),
+        ("A2,10-20% PEG 400", "is a range"),
+        ("A2,200 M NaCl", "not plausible"),
+        ("A2,20% PEG 400, 1 M NaCl", "more cells than the header"),
+        ("A2,", "it is empty"),
+        ("A01,20% PEG 400", "an earlier row has the same well"),
+        (",20% PEG 400", "names no well"),
+    ],
+)
+def test_a_bad_row_is_reported_and_the_others_kept(read, row, fault):
+    screen = read(f"Well,Condition\nA1,25% PEG 3350\n{row}\nA3,25% PEG 3350")
+    assert [(w.name, w.components) for w in screen.wells] == [("A1", (PEG,)), ("A3", (PEG,))]
+    assert [fault in reported for reported in screen.left_out] == [True]
+
+
+@pytest.mark.parametrize(
+    "row",
+    ["A2,zorbamide,1,M", "A2,NaCl,1 M,mM", "A2,,1,M", "A2,NaCl,-1,M", 'A2,"NaCl,1,M', "A2,NaCl,1,"],
+)
+def test_one_bad_ingredient_leaves_out_its_whole_well(read, row):
+    screen = read(f"Well,Chemical,Conc,Unit\nA1,PEG 3350,25,%\nA2,PEG 400,20,%\n{row}")
+    assert [well.name for well in screen.wells] == ["A1"]
+    assert screen.left_out[0].startswith("row 4, well A2: ")
+
+
+def test_an_unknown_column_is_named(read):
+    screen = read("Condition,Extras\n25% PEG 3350,0.1 M NaCl")
+    assert screen.left_out == ('columns that were not used: "Extras"',)
+
+
+def test_xml_reports_an_unknown_chemical_and_keeps_positions(read):
+    screen = read(rockmaker_xml(plate_of()).replace(b">MPD<", b">zorbamide<"), "lab.xml")
+    assert [fault[:8] for fault in screen.left_out] == [f"well {row}4:" for row in "ABCD"]
+    assert [well.name for well in screen.wells[:5]] == ["A1", "A2", "A3", "A5", "A6"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.xml", '<!DOCTYPE s [<!ENTITY a "aa">]><screen>&a;</screen>', "DOCTYPE"),
+        ("a.xml", '<!DOCTYPE s SYSTEM "absent.dtd"><screen/>'.encode("utf-16"), "DOCTYPE"),
+        ("a.xml", "<screen><conditions>", "not valid XML"),
+        ("a.xml", '<?xml version="1.0" encoding="none"?><screen/>', "not valid XML"),
+        ("a.xml", "<html/>", "not a Rock Maker screen"),
+        ("a.csv", "", 'no "condition" column'),
+        ("a.csv", "Condition\nzorbamide", "No well of a.csv can be read. The first fault is row 2"),
+        ("a.csv", "Condition\n" + "1 M NaCl\n" * 1537, "over 1,536 wells"),
+        ("a.csv", bytes(MAX_SCREEN_BYTES + 1), "over 10 MB"),
+        ("a.xlsx", "Condition", "not an Excel workbook"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_refusals(read, name, content, message):
+    with pytest.raises(InputError, match=message):
+        read(content, name)
+
+
+_CELLS = st.sampled_from(
+    [
+        *("Well", "Salt", "[Salt]", "Conc", "Units", "pH", "Buffer pH", "Condition", "NaCl (M)"),
+        *(
+            "Row",
+            "Column",
+            "Screen",
+            "A1",
+            "",
+            "0.2",
+            "M",
+            "%",
+            "NaCl",
+            "20% PEG 400",
+            "1e999",
+            '"',
+            "7",
+        ),
+    ]
+)
+
+
+@given(st.lists(st.lists(_CELLS, max_size=6), max_size=5))
+def test_any_table_is_read_whole_or_refused(tmp_path_factory, rows):
+    path = tmp_path_factory.getbasetemp() / "any.csv"
+    path.write_text("\n".join(map(",".join, rows)))
+    try:
+        wells = read_screen(path).wells
+    except InputError:
+        return
+    assert all(w.components and all(c.amount and c.unit for c in w.components) for w in wells)

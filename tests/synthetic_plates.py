@@ -1,0 +1,29 @@
+"""Synthetic plates, mixed from the default stocks."""
+
+from itertools import cycle
+
+from spreccc_core.plates.mixing import Bench, mix
+from spreccc_core.plates.plate import Plate, Well, well_names
+from spreccc_core.plates.screens.conditions import read_condition
+
+BY_HAND = "20% PEG 3350, 0.2 M ammonium sulfate, 0.1 M Bis-Tris pH 5.5"
+CONDITIONS = (
+    BY_HAND,
+    "25% PEG 4000, 0.1 M Tris pH 7.85, 0.05 mM zinc chloride",  # a blend and a dilution
+    "1 M sodium acetate, 0.1 M sodium acetate pH 4.6",
+    "30% MPD, 0.1 M sodium cacodylate pH 6.5",
+    "35% Tacsimate pH 7",
+    "2 M ammonium sulfate",
+)
+
+
+def plate_of(conditions=CONDITIONS, wells=24, **fields):
+    made, to_prepare, bench = [], {}, Bench(500.0)
+    for name, condition in zip(well_names(wells), cycle(conditions)):
+        mixed = mix(read_condition(condition) if isinstance(condition, str) else condition, bench)
+        ids = ("1LYZ", "2ABC (own)") if name == "A1" else ()
+        source = "precedent" if ids else "exploration"
+        made.append(Well(name, mixed.components, mixed.pipette, mixed.water_ul, source, "", ids))
+        to_prepare |= dict.fromkeys(mixed.to_prepare)
+    name = fields.pop("name", "Synthetic")
+    return Plate(name, tuple(made), bench.volume_ul, to_prepare=tuple(to_prepare), **fields)

@@ -1,0 +1,110 @@
+from types import SimpleNamespace
+
+import pytest
+from streamlit import config
+from streamlit.testing.v1 import AppTest
+
+from spreccc_core.api import Workspace
+from spreccc_core.plates.exports import plate_file
+from spreccc_ui.plate_view.figure import plate_map
+from spreccc_ui.plate_view.files import saved_plates
+from tests.synthetic import LYSOZYME
+from tests.synthetic_plates import plate_of
+
+SCREEN = b"Well,Condition\nA1,25% PEG 3350\nA2,1 M zorbamide"
+
+
+def page():
+    import streamlit as st
+
+    from spreccc_ui.plate_view import show_plate, show_saved_plates
+    from spreccc_ui.screen_import import available_screens, show_screen_import
+    from tests.synthetic_plates import plate_of
+
+    st.session_state["screens"] = [screen.name for screen in available_screens()]
+    show_screen_import()
+    show_plate(plate_of(), "test")
+    show_saved_plates()
+
+
+@pytest.fixture
+def served_on():
+    before = config.get_option("server.address")
+
+    def run(address):
+        # Only the setting changes: AppTest opens no socket.
+        config.set_option("server.address", address)
+        return AppTest.from_function(page, default_timeout=60).run()
+
+    yield run
+    config.set_option("server.address", before)
+
+
+def labelled(widgets, label):
+    return next((widget for widget in widgets if widget.label == label), None)
+
+
+def press(app, label):
+    labelled(app.button, label).click().run()
+    assert not app.exception
+
+
+@pytest.mark.parametrize("colouring", ["Precipitant", "pH", "Source"])
+def test_the_map_draws_every_well_once_in_its_place(colouring):
+    plate = plate_of(wells=96)
+    traces = plate_map(plate, colouring, plate.wells[0]).data[:-1]
+    points = [point for t in traces for point in zip(t.customdata, t.x, t.y, strict=True)]
+    assert len(points) == len(set(points)) == 96 and ("C11", 11, 2) in points
+
+
+def test_only_the_pdbs_precedents_are_linked(served_on):
+    (cited,) = (m.value for m in served_on("127.0.0.1").markdown if "Precedents" in m.value)
+    assert cited == r"Precedents: [1LYZ](https://www.rcsb.org/structure/1LYZ), 2ABC \(own\)"
+
+
+def test_saving_keeps_the_settings_and_asks_before_replacing(served_on):
+    app = served_on("127.0.0.1")
+    press(app, "Save plate")
+    labelled(app.number_input, "Temperature (°C)").set_value(4.0)
+    press(app, "Save plate")
+    assert saved_plates().open("Synthetic").temperature_c == 20
+    press(app, "Replace the saved plate")
+    assert saved_plates().open("Synthetic").temperature_c == 4
+    labelled(app.selectbox, "Saved plate").select("Synthetic").run()
+    press(app, "Delete this plate for good")
+    assert saved_plates().listing() == ([], [])
+
+
+def test_a_well_becomes_a_record_and_updates_the_bank(served_on, monkeypatch):
+    started = []
+    queue = SimpleNamespace(start=started.append)
+    monkeypatch.setattr("spreccc_ui.plate_view.well.jobs", lambda folder: queue)
+    app = served_on("127.0.0.1")
+    labelled(app.selectbox, "Well").select("B6").run()
+    press(app, "Add to our records")
+    assert "without a sequence" in app.error[0].value
+    app.text_area[0].set_value(LYSOZYME)
+    press(app, "Add to our records")
+    (entry,) = Workspace().own_records.entries()
+    assert (entry.id, entry.text, started) == ("Synthetic B6", "2 M ammonium sulfate", ["update"])
+
+
+@pytest.mark.parametrize("address", ["127.0.0.1", "0.0.0.0"])
+def test_an_imported_screen_is_saved_unless_the_app_is_public(served_on, data_folder, address):
+    app = served_on(address)
+    app.file_uploader[0].upload("ours.csv", SCREEN, "text/csv")
+    press(app, "Import screen")
+    assert app.session_state["screens"][3:] == ["ours"]
+    assert "zorbamide" in app.dataframe[0].value["Left out"][0]
+    assert data_folder.exists() == (address == "127.0.0.1")
+    press(app, "Remove this screen")
+    assert len(app.session_state["screens"]) == 3
+
+
+def test_a_visitor_sees_no_saved_plate_but_opens_a_file(served_on):
+    saved_plates().save(plate_of(name="Secret"))
+    app = served_on("0.0.0.0")
+    assert not labelled(app.selectbox, "Saved plate")
+    app.file_uploader[1].upload("a.plate", plate_file(plate_of(name="Mine")), "text/plain").run()
+    assert [box.value for box in app.text_input if box.label == "Plate name"][1:] == ["Mine"]
+    assert [button.label for button in app.button] == ["Import screen"]
