@@ -70,13 +70,13 @@ def _edit(stocks: tuple[Stock, ...] | None) -> None:
     shown = default_stocks() if stocks is None else stocks
     lasts = " On this server, changes last for your visit." if serves_network() else ""
     st.caption(
-        "A row is a bottle: add one at the foot, and untick those that you lack. The default "
+        "A row is a bottle: add one at the foot, untick those that you lack, and save. The default "
         f"strengths are model-labelled, so check them against your labels.{lasts}"
     )
-    edition = st.session_state.setdefault("stock edition", 0)
+    edition, ticked = st.session_state.setdefault("stock edition", (0, True))
     with st.form("stocks", border=False):
         table = st.data_editor(
-            _table(shown),
+            _table(shown, ticked),
             column_config=_COLUMNS,
             num_rows="dynamic",
             hide_index=True,
@@ -86,22 +86,29 @@ def _edit(stocks: tuple[Stock, ...] | None) -> None:
         )
         with st.container(horizontal=True):
             save = st.form_submit_button("Save the stock list", disabled=stocks is None)
+            untick = st.form_submit_button("Untick all")
             reset = st.form_submit_button("Restore the defaults")
-    if not (save or reset):
-        return
+    if save or reset:
+        _keep(stocks_of(table) if save else None)
+    if save or reset or untick:
+        st.session_state["stock edition"] = edition + 1, not untick
+        st.rerun()
+
+
+def _keep(stocks: tuple[Stock, ...] | None) -> None:
+    """None stands for the defaults."""
     if serves_network():
-        st.session_state[_VISITORS] = stocks_of(table) if save else default_stocks()
-    elif save:
-        _saved().save(stocks_of(table))
-    else:
+        st.session_state[_VISITORS] = default_stocks() if stocks is None else stocks
+    elif stocks is None:
         _saved().reset()
-    st.session_state["stock edition"] += 1
-    st.rerun()
+    else:
+        _saved().save(stocks)
 
 
-def _table(stocks: tuple[Stock, ...]) -> pd.DataFrame:
-    ordered = sorted(stocks, key=lambda stock: stock.name.lower())
-    rows = [(True, s.name, s.strength, s.unit, s.ph, s.titrant) for s in ordered]
+def _table(stocks: tuple[Stock, ...], ticked: bool) -> pd.DataFrame:
+    """A default bottle that the list lacks is shown unticked, so that it can come back."""
+    ordered = sorted(dict.fromkeys((*stocks, *default_stocks())), key=lambda s: s.name.lower())
+    rows = [(ticked and s in stocks, s.name, s.strength, s.unit, s.ph, s.titrant) for s in ordered]
     types = (bool, "string", float, "string", float, "string")
     return pd.DataFrame(rows, columns=list(_COLUMNS)).astype(
         dict(zip(_COLUMNS, types, strict=True))

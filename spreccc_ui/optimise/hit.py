@@ -1,18 +1,19 @@
 """The hit's text, and the questions that it leaves open."""
 
 import hashlib
+from collections.abc import Callable
 
 import streamlit as st
 
-from spreccc_core.chemistry import chemical, describe
+from spreccc_core.chemistry import chemical
 from spreccc_core.plates.buffers import buffer_range
 from spreccc_core.plates.optimise import Hit, Question, default_variables, read_hit
 from spreccc_core.plates.stocks import default_stocks
 from spreccc_ui.optimise import starts
 from spreccc_ui.text import literal
 
-_STARTS = {
-    "Typed text": str,
+_STARTS: dict[str, Callable[[], str | None]] = {
+    "Typed text": lambda: "",
     "A screen's well": starts.screen_well,
     "A neighbour": starts.neighbour,
 }
@@ -31,7 +32,6 @@ def choose_hit() -> Hit | None:
     text = st.text_input(
         "The reservoir that gave crystals",
         placeholder=_EXAMPLE,
-        max_chars=5000,
         key=key,
         persist_state="session",
     )
@@ -44,7 +44,7 @@ def choose_hit() -> Hit | None:
         questions = "\n".join(f"- {literal(question)}" for question in unclear.questions)
         st.warning(f"Answer in the text above:\n{questions}")
         return None
-    st.caption(f"Read as {literal(describe(hit.components).removeprefix('reservoir: '))}")
+    st.caption(f"Read as {literal(str(hit))}")
     if default_variables(hit)[1] is None:
         _offer_buffer(key)
     return hit

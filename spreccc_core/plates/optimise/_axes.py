@@ -24,6 +24,7 @@ Values = tuple[float, ...]
 _PH_STEPS = (0.5, 0.4, 0.3, 0.2, 0.1, 0.05)
 _PH_SPAN = 1.5
 _AMOUNT_SPAN = 0.55  # of the hit's amount: 20% PEG goes from 14 to 24
+_LARGEST = 1000
 _ROUND_STEPS = (5, 4, 3, 2.5, 2, 1.5, 1)
 
 
@@ -119,8 +120,8 @@ def chosen_variables(hit: Hit, across: Axis, down: Axis) -> tuple[Variable, Vari
 def asked_values(variable: Variable, axis: Axis, count: int) -> Values:
     """Evenly spaced. A step alone is laid around the hit."""
     label, low, high, step = variable.label, axis.low, axis.high, axis.step
-    if not all(math.isfinite(each) for each in (low, high, step) if each is not None):
-        raise InputError(f"The range and the step of {label} must be numbers.")
+    if not all(abs(each) <= _LARGEST for each in (low, high, step) if each is not None):
+        raise InputError(f"The range and the step of {label} must be numbers up to {_LARGEST:,}.")
     if step is not None and step <= 0:
         raise InputError(f"The step of {label} must be above 0.")
     if low is not None and high is not None:
@@ -141,7 +142,9 @@ def asked_values(variable: Variable, axis: Axis, count: int) -> Values:
         around = _placings(variable, count, step, count // 2)
         low = next(around, (variable.value - count // 2 * step,))[0]
     assert low is not None
-    values = tuple(_tidy(low + place * step, 2 if variable.is_ph else 9) for place in range(count))
+    values = tuple(_tidy(low + place * step) for place in range(count))
+    if variable.is_ph:
+        values = tuple(round(value, 2) for value in values)
     if values[0] < 0:
         raise InputError(f"{label} would start at {values[0]:g}, which is below 0.")
     if len(set(values)) < count:
@@ -198,13 +201,13 @@ def _placings(variable: Variable, count: int, step: float, below: int) -> Iterat
         # A hit past the end of its buffer's range stays, and the others start at that end.
         start, sign = (least, 1) if value < least else (most, -1)
         start += sign * step if abs(start - value) < step / 2 else 0
-        others = [_tidy(start + sign * place * step, 2) for place in range(count - 1)]
+        others = [_tidy(start + sign * place * step) for place in range(count - 1)]
         if least <= others[-1] <= most:
             yield tuple(sorted([value, *others]))
         return
     for under in sorted(range(count), key=lambda each: (abs(each - below), -each)):
         values = tuple(
-            value if place == under else _tidy(value + (place - under) * step, 9)
+            value if place == under else _tidy(value + (place - under) * step)
             for place in range(count)
         )
         if values[0] > 0 and least <= values[0] and values[-1] <= most:
@@ -218,8 +221,9 @@ def _bounds(variable: Variable) -> tuple[float, float]:
     return min(buffer_range(variable.chemical), key=lambda s: max(s[0] - value, value - s[1]))
 
 
-def _tidy(value: float, places: int) -> float:
-    return round(float(f"{value:.4g}" if places == 2 else f"{value:.6g}"), places) + 0.0
+def _tidy(value: float) -> float:
+    """Without the noise of binary fractions, which leaves 0 as a tiny number of either sign."""
+    return round(float(f"{value:.6g}"), 13) + 0.0
 
 
 def _amount_in(part: Component, unit: str) -> float:

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
+from textwrap import shorten
 
-from spreccc_core.chemistry import Component, describe
+from spreccc_core.chemistry import Component
 from spreccc_core.errors import InputError
 from spreccc_core.models import Prediction, check_level
 from spreccc_core.plates.buffers import buffer_range, can_hold
@@ -59,11 +60,11 @@ def optimise(
         offers.append(followed + offered_values(variable, count, None))
     if not any(axis.is_set for axis in axes):
         grid.check_hit()
-    columns, rows = grid.first_mixable(*offers, names=well_names(wells))
+    columns, rows = grid.first_mixable(offers[0], offers[1], well_names(wells))
     points = [(x, y) for y in rows for x in columns]
     mixtures = _with_fewer_bottles([grid.mixture(point) for point in points], grid.bench)
     plate = Plate(
-        f"Optimisation of {describe(hit.components).removeprefix('reservoir: ')}"[:100],
+        shorten(f"Optimisation of {hit}", 100, placeholder="…"),
         tuple(map(grid.well, well_names(wells), points, mixtures)),
         grid.bench.volume_ul,
         to_prepare=tuple(dict.fromkeys(line for each in mixtures for line in each.to_prepare)),
@@ -95,6 +96,8 @@ class _Grid:
         """The most wanted grid that can be made, if possible with no new, stronger stock."""
         ranked = sorted(product(range(len(columns)), range(len(rows))), key=sum)
         grids = [(columns[x], rows[y]) for x, y in ranked]
+        if not grids:
+            raise InputError("The hit has too little of a varied component for distinct wells.")
         strongest: dict[str, float] = {}
         at_hit = self._outcome(self.centre)
         used = [each.stock for each in at_hit.pipette] if isinstance(at_hit, Mixture) else []

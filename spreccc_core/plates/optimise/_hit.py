@@ -42,6 +42,9 @@ class Hit:
     temperature_c: float | None = None
     protein_mg_ml: float | None = None
 
+    def __str__(self) -> str:
+        return ", ".join(describe([part]) for part in self.components)
+
 
 def read_hit(text: str) -> Hit:
     """Read a condition, or raise a `Question` with everything that is unclear in it."""

@@ -1,0 +1,43 @@
+import json
+
+import pytest
+
+from spreccc_core.api import Workspace
+from spreccc_core.plates.plate import Stock
+from spreccc_core.plates.stocks import default_stocks
+from spreccc_core.workspace.stocks import SavedStocks
+from tests.synthetic import protein
+
+HIT = "20% PEG 3350, 0.1 M Tris pH 8"
+
+
+def test_json_uses_the_saved_stocks_and_the_options(spreccc):
+    others = (stock for stock in default_stocks() if stock.name != "PEG 3350")
+    SavedStocks(Workspace().saved / "stocks.json").save([Stock("PEG 3350", 40, "% w/v"), *others])
+    options = "--json", "--volume", 1000, "--across-range", "10:30"
+    result = spreccc("optimise", HIT + "; cryo: 20% glycerol", *options)
+    wells = json.loads(result.out)["wells"]
+    assert [well["pipette"][0]["ul"] for well in wells[:6]] == [250, 350, 450, 550, 650, 750]
+    assert "glycerol" in result.err
+
+
+def test_a_sequence_sets_the_ranges(spreccc):
+    result = spreccc("optimise", HIT, "--wells", 96, "--sequence", "-", stdin=protein(0))
+    assert result.status == 0
+    assert "follows its predicted 75% interval" in result.out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["PEG 3350\n0.1 M Tris"], "How much PEG 3350"),
+        ([HIT, "--wells", 48], "24 or 96"),
+        ([HIT, "--across-range", "wide"], "LOW:HIGH"),
+        ([HIT, "--across-range", "20:70"], "Well A6"),
+        ([HIT, "--volume", 0], "well volume"),
+    ],
+)
+def test_a_refusal_is_one_line(spreccc, arguments, cause):
+    result = spreccc("optimise", *arguments)
+    assert (result.status, result.out, result.err.count("\n")) == (2, "", 1)
+    assert cause in result.err

@@ -1,0 +1,59 @@
+import pandas as pd
+import pytest
+
+from spreccc_core.api import Workspace
+from spreccc_core.errors import InputError
+from spreccc_core.plates.plate import Stock
+from spreccc_core.plates.stocks import default_stocks
+from spreccc_core.workspace.stocks import SavedStocks
+from spreccc_ui import stock_editor
+
+
+def press(app, label):
+    next(button for button in app.button if button.label == label).click().run()
+    assert not app.exception
+
+
+def shown(app):
+    assert not app.exception
+    kinds = app.markdown, app.caption, app.info, app.warning, app.error
+    return " ".join(each.value for kind in kinds for each in kind).replace("\\", "")
+
+
+def test_the_page_asks_until_it_has_a_grid(open_page):
+    app = open_page("Optimise")
+    app.text_input[0].input("PEG 3350, 0.2 M NaCl").run()
+    assert "How much PEG 3350" in shown(app)
+    app.text_input[0].input("20% PEG 3350, 0.2 M NaCl").run()
+    assert "Which buffer" in shown(app)
+    press(app, "Add the buffer")
+    assert "The hit is well C4" in shown(app)
+    app.radio(key="start").set_value("A screen's well").run()
+    assert "Read as" in shown(app)
+    app.radio(key="start").set_value("A neighbour").run()
+    assert "Paste a sequence" in shown(app)
+
+
+@pytest.mark.parametrize("public", [False, True])
+def test_stocks_are_saved_only_on_a_private_server(open_page, monkeypatch, public):
+    monkeypatch.setattr(stock_editor, "serves_network", lambda: public)
+    app = open_page("Optimise")
+    app.text_input[0].input("20% PEG 3350, 0.1 M Tris pH 8").run()
+    press(app, "Save the stock list")
+    saved = SavedStocks(Workspace().saved / "stocks.json")
+    assert saved.path.exists() != public
+    assert set(saved.load()) == set(default_stocks())
+    press(app, "Untick all")
+    press(app, "Save the stock list")
+    assert "not on your stock list" in shown(app)
+    assert saved.load() == (default_stocks() if public else ())
+    saved.save(default_stocks())
+    press(app, "Restore the defaults")
+    assert saved.path.exists() == public
+
+
+def test_edited_rows_become_bottles():
+    rows = [[True, "NaCl", 4, "M", None, ""], [False, "MPD", 100, "% v/v", None, None], [None] * 6]
+    assert stock_editor.stocks_of(pd.DataFrame(rows)) == (Stock("sodium chloride", 4, "M"),)
+    with pytest.raises(InputError, match="zorbamide"):
+        stock_editor.stocks_of(pd.DataFrame([[True, "zorbamide", 1, "M", None, None]]))
