@@ -77,7 +77,10 @@ def _protein() -> tuple[Prediction | None, str | None, float]:
         return None, None, level
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         mine = st.toggle(
-            f"The hit is of {literal(construct.name)}", True, key="own hit", persist_state="session"
+            f"The hit is of my protein ({literal(construct.name)})",
+            True,
+            key="own hit",
+            persist_state="session",
         )
         if not mine:
             return None, None, level
