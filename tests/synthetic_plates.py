@@ -17,6 +17,12 @@ CONDITIONS = (
 )
 
 
+ODD_PH = (
+    "20% PEG 3350, 2% Tacsimate",  # only the bottle has a pH
+    "0.91 M K2HPO4 pH 6.9, 0.49 M NaH2PO4",  # only the well has one
+)
+
+
 def plate_of(conditions=CONDITIONS, wells=24, **fields):
     made, to_prepare, bench = [], {}, Bench(500.0)
     for name, condition in zip(well_names(wells), cycle(conditions)):

@@ -45,7 +45,7 @@ def plate_map(plate: Plate, colouring: str, chosen: Well) -> go.Figure:
         traces,
         "",
         "",
-        500,
+        520,
         xaxis=axis | columns,
         yaxis=axis | rows,
         legend=legend,
@@ -53,7 +53,7 @@ def plate_map(plate: Plate, colouring: str, chosen: Well) -> go.Figure:
         dragmode=False,
         modebar={"remove": ["select", "lasso", "pan", "zoom", "toImage"]},
         hoverlabel={"align": "left"},
-        margin={"t": 30, "b": 70},
+        margin={"t": 52, "b": 70},
     )
 
 

@@ -26,7 +26,8 @@ def show_saved_plates() -> None:
                 "plate file", upload.file_id, lambda: read_plate(upload.getvalue(), upload.name)
             )
         if plate:
-            show_plate(plate, "opened plate")
+            # A key of its own, so that it never takes the settings of the plate opened before it.
+            show_plate(plate, f"opened {hash(plate)}")
 
 
 def _choose_saved() -> Plate | None:

@@ -75,8 +75,8 @@ def _with_settings(plate: Plate, key: str) -> Plate:
         )
         celsius = number("Temperature (°C)", plate.temperature_c, -20.0, 70.0, 1.0)
         drops = Drops(
-            number("Protein a drop (µL)", plate.drops.protein_ul, 0.01, 50.0, 0.1),
-            number("Reservoir a drop (µL)", plate.drops.reservoir_ul, 0.01, 50.0, 0.1),
+            number("Drop: protein (µL)", plate.drops.protein_ul, 0.01, 50.0, 0.1),
+            number("Drop: reservoir (µL)", plate.drops.reservoir_ul, 0.01, 50.0, 0.1),
             number("Protein (mg/mL)", plate.drops.protein_mg_ml, 0.1, 500.0, 1.0),
         )
     return replace(plate, name=name.strip() or default, temperature_c=celsius, drops=drops)

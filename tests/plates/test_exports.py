@@ -24,7 +24,7 @@ from spreccc_core.plates.exports import (
 )
 from spreccc_core.plates.plate import Drops, Portion, Stock, Well
 from spreccc_core.plates.screens import read_screen
-from tests.synthetic_plates import BY_HAND, plate_of
+from tests.synthetic_plates import BY_HAND, CONDITIONS, ODD_PH, plate_of
 
 PLATE = plate_of()
 
@@ -55,7 +55,7 @@ def test_json_has_the_promised_keys_and_unrounded_volumes():
 @pytest.mark.parametrize("ending", [".xml", ".csv", ".xlsx"])
 @pytest.mark.parametrize("wells", [24, 96])
 def test_a_plate_comes_back_as_a_screen(tmp_path, ending, wells):
-    plate, path = plate_of(wells=wells), tmp_path / f"plate{ending}"
+    plate, path = plate_of(CONDITIONS + ODD_PH, wells), tmp_path / f"plate{ending}"
     path.write_bytes(FORMATS[ending].write(plate))
     screen = read_screen(path)
     assert [(w.name, w.components) for w in screen.wells] == [

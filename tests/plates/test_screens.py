@@ -15,6 +15,9 @@ PEG = Component("PEG 3350", 25.0, "% w/v")
 LAYOUTS = {
     "one text": 'Well,Condition\nA1,"200 mM (NH4)2SO4, 0.1 M bis-tris pH 6.5, 25% PEG 3,350"',
     "a text and a pH": "Well;Formulation;pH\na01;0,2 M AmSO4 + 0,1 M Bis-Tris + 25% PEG3350;6,5",
+    "unknown headings": "Well,Zusatz,Buffer/pH,Fällungsmittel\n"
+    "A1,0.2 M ammonium sulfate,0.1 M Bis-Tris/HCl pH 6.5,25% PEG 3350",
+    "drawn as a plate": ",1,2,3\nA,0.2 M AmSO4; 0.1 M Bis-Tris pH 6.5; 25% PEG 3350,,",
     "a text a part": "My screen\n\nTube,Well,Salt,Buffer,pH,Precipitant,Additive\n"
     "1,A1,0.2 M ammonium sulfate,0.1 M BIS-TRIS,6.5,25 % w/v PEG 3350,None",
     "brackets": "Well #,[Salt],[Salt] units,Salt,[Buffer],[Buffer] units,Buffer,pH,"
@@ -112,7 +115,16 @@ def test_a_bad_row_is_reported_and_the_others_kept(read, row, fault):
 
 @pytest.mark.parametrize(
     "row",
-    ["A2,zorbamide,1,M", "A2,NaCl,1 M,mM", "A2,,1,M", "A2,NaCl,-1,M", 'A2,"NaCl,1,M', "A2,NaCl,1,"],
+    [
+        "A2,zorbamide,1,M",
+        "A2,NaCl,1 M,mM",
+        "A2,,1,M",
+        "A2,NaCl,-1,M",
+        "A2,NaCl,1.250,mM",
+        "A2,PEG 400,20,%",
+        'A2,"NaCl,1,M',
+        "A2,NaCl,1,",
+    ],
 )
 def test_one_bad_ingredient_leaves_out_its_whole_well(read, row):
     screen = read(f"Well,Chemical,Conc,Unit\nA1,PEG 3350,25,%\nA2,PEG 400,20,%\n{row}")
@@ -120,9 +132,10 @@ def test_one_bad_ingredient_leaves_out_its_whole_well(read, row):
     assert screen.left_out[0].startswith("row 4, well A2: ")
 
 
-def test_an_unknown_column_is_named(read):
-    screen = read("Condition,Extras\n25% PEG 3350,0.1 M NaCl")
-    assert screen.left_out == ('columns that were not used: "Extras"',)
+def test_a_column_of_remarks_is_named_and_not_mixed_in(read):
+    screen = read("Condition,Notes\n25% PEG 3350,add 20% glycerol")
+    assert screen.wells[0].components == (PEG,)
+    assert screen.left_out == ('columns that were not used: "Notes"',)
 
 
 def test_xml_reports_an_unknown_chemical_and_keeps_positions(read):
@@ -139,7 +152,8 @@ def test_xml_reports_an_unknown_chemical_and_keeps_positions(read):
         ("a.xml", "<screen><conditions>", "not valid XML"),
         ("a.xml", '<?xml version="1.0" encoding="none"?><screen/>', "not valid XML"),
         ("a.xml", "<html/>", "not a Rock Maker screen"),
-        ("a.csv", "", 'no "condition" column'),
+        ("a.csv", "", "is empty"),
+        ("a.csv", "Well\nA1", 'no "condition" column'),
         ("a.csv", "Condition\nzorbamide", "No well of a.csv can be read. The first fault is row 2"),
         ("a.csv", "Condition\n" + "1 M NaCl\n" * 1537, "over 1,536 wells"),
         ("a.csv", bytes(MAX_SCREEN_BYTES + 1), "over 10 MB"),

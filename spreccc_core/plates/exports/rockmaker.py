@@ -57,7 +57,7 @@ def rockmaker_xml(plate: Plate) -> bytes:
             _fill(
                 SubElement(condition, "conditionIngredient"),
                 concentration=amount,
-                pH=part.ph if role == "Buffer" else None,
+                pH=part.ph if role == "Buffer" or part.ph != bottle.ph else None,
                 type=role,
                 stockLocalID=use.local_id,
             )
@@ -91,6 +91,8 @@ def _bottle(well: Well, part: Component) -> tuple[_Bottle, float]:
     if len(portions) > 1:
         shares = (f"{portion.ul / ul:.1%} of {portion.stock.label}" for portion in portions)
         ph, comment = part.ph, f"Blend by volume: {' and '.join(shares)}"
+    elif ph is not None and part.ph is None:  # as an element, it would read back as the well's
+        ph, comment = None, portions[0].stock.label
     elif titrant := portions[0].stock.titrant:
         comment = f"pH adjusted using {titrant}"
     bottle = _Bottle(part.name, _number(strength * scale), unit.replace(" ", ""), ph, comment)

@@ -40,7 +40,7 @@ def bench_sheet(plate: Plate) -> bytes:
 <h2 class="page">Plate map: {name}</h2>{_tray(plate, _map_cell)}
 <p>A pH is nominal: that of the buffer, not measured in the well. ⚠ marks a hazard or warning.</p>
 <h2 class="page">Volumes in µL: {name}</h2>
-<p>Add water first and the precipitant last, then mix until no streaks remain.</p>
+<p>Add water first and the precipitant last, then mix until no streaks remain. A pH is nominal.</p>
 {_volumes(plate, uses)}
 <h2 class="page">Scores: {name}</h2>{_tray(plate, lambda well: well.name, "score")}
 <p>{_SCORES}</p><p>{_blanks("Looked at on", "and on", "and on")}</p>
@@ -118,17 +118,17 @@ def _volumes(plate: Plate, uses: list[facts.StockUse]) -> str:
             stocks = "".join(_number(facts.microlitres(ul) if ul else "") for ul in volumes)
         else:
             portions = (
-                f'<span class="keep"><b>{facts.microlitres(p.ul)}</b> of '
+                f'<span class="keep"><b>{facts.microlitres(p.ul)} µL</b> '
                 f"{_text(p.stock.label)}</span>"
                 for p in well.pipette
             )
-            stocks = f"<td>{' + '.join(portions)}</td>"
+            stocks = f"<td>{' · '.join(portions)}</td>"
         ph = facts.well_ph(well)
         rows.append(
             f"<th>☐ {_mark(well)}</th>{_number(facts.microlitres(well.water_ul))}{stocks}"
             + _number("" if ph is None else f"{ph:g}")
-            + f"<td>{_text(' '.join([well.source, *well.precedents[:2]]))}</td>"
+            + f'<td class="source">{_text(" ".join([well.source, *well.precedents[:1]]))}</td>'
         )
     labels = "".join(_number(_text(use.stock.label), "th") for use in uses)
     header = f"<th>Well</th>{_number('Water', 'th')}{labels if in_columns else '<th>Stocks</th>'}"
-    return _table(f"{header}{_number('Nominal pH', 'th')}<th>Source</th>", rows)
+    return _table(f"{header}{_number('pH', 'th')}<th>Source</th>", rows)

@@ -8,15 +8,20 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from spreccc_core.chemistry import find_chemical
+from spreccc_core.chemistry import find_chemical, parse_recipe
 from spreccc_core.sources.cells import Cell, is_missing
 
 UNIT = re.compile(
     r"(?<![a-z])(%? ?\(?[wv] ?/ ?[wv]\)?|% ?sat\w*|mg/ml|[mµμu]?(?:mol/l|m)|%)(?![a-z])", re.I
 )
 _NUMERIC = re.compile(rf"[\d.,]+(e[+-]?\d+)? ?({UNIT.pattern})?", re.I)
+_REMARKS = re.compile(
+    r"note|comment|remark|result|reason|caution|warning|stock|protein|sample|soak|freez|precedent",
+    re.I,
+)
+_SAMPLED_CELLS = 20
 _PARTS = (
-    "salt|buffer|precipitant|ppt|additive|polymer|organic|cryoprotectant|cryo|ligand|detergent|"
+    "salt|buffer|precipitant|precipitation|ppt|additive|polymer|organic|cryoprotectant|cryo|ligand|detergent|"
     "chemical|ingredient|component|compound|other"
 )
 _OF = rf"(?P<of>(?:(?:{_PARTS}|reagent)s?)*)"
@@ -92,8 +97,18 @@ def names_chemistry(columns: Sequence[Column]) -> bool:
     return any(column.role in ("name", "whole", "vague") or column.chemical for column in columns)
 
 
+def names_wells(columns: Sequence[Column]) -> bool:
+    return any(column.role in ("well", "number") for column in columns)
+
+
 def layout_of(header: Sequence[Cell], rows: Sequence[Sequence[Cell]]) -> Layout:
     columns = [_by_content(column, rows) for column in columns_of(header)]
+    known = {column.place for column in columns}
+    columns += [
+        Column(place, "name", f"column {place}")
+        for place, heading in enumerate(header)
+        if place not in known and not _REMARKS.search(str(heading)) and _holds_recipes(place, rows)
+    ]
     names = _name_columns(columns)
     layout = Layout(row_an_ingredient=len(names) == 1 and names[0].role == "name")
     for column in columns:
@@ -108,12 +123,23 @@ def layout_of(header: Sequence[Cell], rows: Sequence[Sequence[Cell]]) -> Layout:
     return layout
 
 
+def _filled(place: int, rows: Sequence[Sequence[Cell]]) -> list[str]:
+    return [str(row[place]) for row in rows if place < len(row) and not is_missing(row[place])]
+
+
+def _holds_recipes(place: int, rows: Sequence[Sequence[Cell]]) -> bool:
+    """Under any heading, cells such as "20% PEG 3350" belong in the well."""
+    sample = [parse_recipe(text[:200]) for text in _filled(place, rows)[:_SAMPLED_CELLS]]
+    return 2 * sum(any(part.unit for part in each.components) for each in sample) > len(sample)
+
+
 def _by_content(column: Column, rows: Sequence[Sequence[Cell]]) -> Column:
     """Numbers under "Salt (M)" are amounts, and under "Condition" they count the wells."""
+    if column.role == "ph" and _holds_recipes(column.place, rows):  # as under "Buffer/pH"
+        return replace(column, role="name")
     if column.role not in ("name", "whole", "vague"):
         return column
-    cells = [row[column.place] for row in rows if column.place < len(row)]
-    filled = [str(cell) for cell in cells if not is_missing(cell)]
+    filled = _filled(column.place, rows)
     if 2 * sum(bool(_NUMERIC.fullmatch(text[:40])) for text in filled) <= len(filled):
         return column
     counts = column.role != "name" or (column.of == "reagent" and not column.unit)

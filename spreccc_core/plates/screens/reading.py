@@ -29,7 +29,7 @@ def read_screen(path: Path) -> Screen:
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror or error}.") from error
     if not wells:
-        first = f" The first fault is {left_out[0]}." if left_out else ""
+        first = f" The first fault is {left_out[0]}." if left_out else " It lists none."
         raise InputError(f"No well of {path.name} can be read.{first}")
     name = path.stem.replace("_", " ")
     return Screen(name, tuple(wells), f"Imported from {path.name}", tuple(left_out))

@@ -1,22 +1,32 @@
 """Reading a screen from CSV or Excel: a row a well, or a row an ingredient."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from pathlib import Path
 
-from spreccc_core.chemistry import Component, is_buffer
+from spreccc_core.chemistry import Component, describe, is_buffer
 from spreccc_core.errors import InputError
 from spreccc_core.sources.cells import Cell, as_number, as_text, is_missing, quoted
 from spreccc_core.sources.grids import HEADER_ROWS, MAX_COLUMNS, Grid, Line, read_grids
 
 from .conditions import checked_ph, read_condition, read_ingredient, with_ph
-from .headings import UNIT, Layout, Slot, columns_of, layout_of, names_chemistry
+from .headings import (
+    UNIT,
+    Column,
+    Layout,
+    Slot,
+    columns_of,
+    layout_of,
+    names_chemistry,
+    names_wells,
+)
 from .screen import ScreenWell, check_well_count
 
 _MOST_ROWS = 20_000
 _AMOUNT = re.compile(rf"(.*?) ?({UNIT.pattern})?", re.IGNORECASE | re.DOTALL)
+_POINT_THOUSANDS = re.compile(r"[1-9]\.\d{3}")
 _POSITION = re.compile(r"([a-p])[ -]?0*(\d{1,2})", re.IGNORECASE)
 
 
@@ -30,17 +40,23 @@ class _Draft:
 def read_table(path: Path) -> tuple[list[ScreenWell], list[str]]:
     """The wells of the first sheet that lists any, and whatever was left out."""
     grids = read_grids(path, lambda line: len(columns_of(_cells(line))))
-    headed = [(grid, start) for grid in grids if (start := _header_row(grid)) is not None]
+    if not any(any(line) for grid in grids for line in grid.lines):
+        raise InputError(f"{path.name} is empty.")
+    grids = [_unfolded(grid) for grid in grids]
+    headed = _headed(grids, names_chemistry) or _headed(grids, names_wells)
+    unheaded = InputError(
+        f'{path.name} has no "condition" column, nor any such as "salt", "buffer", '
+        '"precipitant" or "chemical". Name the columns in a row above the wells.'
+    )
     if not headed:
-        raise InputError(
-            f'{path.name} has no "condition" column, nor any such as "salt", "buffer", '
-            '"precipitant" or "chemical". Name the columns in a row above the wells.'
-        )
+        raise unheaded
     (grid, start), *others = headed
     header, lines = _body(grid, start)
     if len(lines) > _MOST_ROWS:
         raise InputError(f"{path.name} has over {_MOST_ROWS:,} rows. Split it into screens.")
     layout = layout_of(header, [_cells(line) for line in lines.values()])
+    if not layout.slots:
+        raise unheaded
     drafts, left_out = _read_rows(lines, layout)
     check_well_count(len(drafts), path.name)
 
@@ -66,11 +82,31 @@ def _at(cells: list[Cell], place: int) -> Cell:
     return cells[place] if place < len(cells) and not is_missing(cells[place]) else None
 
 
-def _header_row(grid: Grid) -> int | None:
-    """The fullest row of headings, since a title such as "Conditions" may come first."""
-    top = [columns_of(_cells(line)) for line in grid.lines[:HEADER_ROWS]]
-    rows = [number for number, columns in enumerate(top) if names_chemistry(columns)]
-    return max(rows, key=lambda number: len(top[number]), default=None)
+def _unfolded(grid: Grid) -> Grid:
+    """A sheet drawn like the plate, with columns 1, 2, 3 and rows A, B, C, as a row a well."""
+    lines: list[Line] = []
+    columns: list[str | None] = []
+    for line in grid.lines[:HEADER_ROWS]:
+        row, *cells = [as_text(cell) for cell in _cells(line)] or [None]
+        if cells[:3] == ["1", "2", "3"]:
+            columns = cells
+        elif columns and isinstance(line, str):
+            lines.append(line)
+        elif columns and _POSITION.fullmatch(f"{row}1"):
+            pairs = zip_longest(columns, cells)
+            lines += [[column and f"{row}{column}", cell] for column, cell in pairs if cell]
+    return Grid(grid.name, [["well", "condition"], *lines]) if lines else grid
+
+
+def _headed(grids: list[Grid], will_do: Callable[[list[Column]], bool]) -> list[tuple[Grid, int]]:
+    """Each sheet with its fullest row of headings, since a title such as "Conditions" may lead."""
+    headed = []
+    for grid in grids:
+        top = [columns_of(_cells(line)) for line in grid.lines[:HEADER_ROWS]]
+        sizes = {number: len(columns) for number, columns in enumerate(top) if will_do(columns)}
+        if sizes:
+            headed.append((grid, max(sizes, key=sizes.__getitem__)))
+    return headed
 
 
 def _body(grid: Grid, start: int) -> tuple[list[Cell], dict[int, Line]]:
@@ -83,13 +119,18 @@ def _body(grid: Grid, start: int) -> tuple[list[Cell], dict[int, Line]]:
             lines[number] = line
         elif not filled or line == written or re.match(r"#\s*[^\d\s]", filled[0]):
             continue
-        elif not lines and all(UNIT.fullmatch(cell.strip("()[]")) for cell in filled):
+        elif not lines and _is_units(_cells(line)):
             header = [f"{a} ({b})" if a and b else a for a, b in zip_longest(header, line)]
         elif grid.is_delimited and any(line[len(written) :]):
             lines[number] = "it has more cells than the header; quote any cell with a separator"
         else:
             lines[number] = line
     return header, lines
+
+
+def _is_units(cells: list[Cell]) -> bool:
+    filled = [str(cell) for cell in cells if not is_missing(cell)]
+    return all(UNIT.fullmatch(text) or re.fullmatch(r"[(\[]\D*[)\]]", text) for text in filled)
 
 
 def _read_rows(lines: dict[int, Line], layout: Layout) -> tuple[dict[str, _Draft], list[str]]:
@@ -135,6 +176,7 @@ def _named(lines: dict[int, Line], layout: Layout) -> Iterator[tuple[int, str | 
         screen = text(line, "screen") or screen
         place = text(line, "row") + text(line, "column") if "column" in layout.single else ""
         label = text(line, "well") or place or text(line, "number") if labelled else str(count)
+        label = re.sub(r"^(\d+)\.0*$", r"\1", label)
         if position := _POSITION.fullmatch(label):
             label = position[1].upper() + position[2]
         well = label or (well if layout.row_an_ingredient else "")
@@ -146,6 +188,8 @@ def _add_row(draft: _Draft, cells: list[Cell], layout: Layout) -> None:
         values = {role: _at(cells, column.place) for role, column in slot.items()}
         ph = _ph(values.get("ph"))
         parts = _ingredients(slot, values, ph)
+        if twice := set(parts) & set(draft.components):
+            raise InputError(f"{describe(twice)} is listed twice")
         draft.components += parts
         if not parts:
             draft.ph = draft.ph or ph
@@ -167,7 +211,11 @@ def _ingredients(slot: Slot, values: dict[str, Cell], ph: float | None) -> tuple
     if isinstance(written, str) and (match := _AMOUNT.fullmatch(written[:100])) and match[2]:
         written, unit = match[1], _agreed(match[2], unit)
     unit = unit or slot["amount"].unit or ""
-    amount = as_number(written, "amount", small=unit == "M" or "%" in unit)
+    small = unit == "M" or "%" in unit
+    if not small and isinstance(written, str) and _POINT_THOUSANDS.fullmatch(written):
+        plain = f"{written.replace('.', '')} or {written}0"
+        raise InputError(f"the amount {quoted(written)} is ambiguous; write {plain}")
+    amount = as_number(written, "amount", small=small)
     if not amount:
         return ()
     if not (name := name or slot["amount"].chemical):
