@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from spreccc_cli import banks, evaluating, predicting, records
+from spreccc_cli import banks, evaluating, optimising, plating, predicting, records, screens
 from spreccc_cli.terminal import printable
 from spreccc_core.errors import SpreccError
 
@@ -16,6 +16,8 @@ app = typer.Typer(
 for command in (
     predicting.app,
     predicting.predict,
+    plating.plate,
+    optimising.optimise,
     predicting.parse,
     banks.fetch,
     banks.build,
@@ -25,6 +27,7 @@ for command in (
 ):
     app.command()(command)
 app.add_typer(records.commands, name="records")
+app.add_typer(screens.commands, name="screens")
 
 
 def main() -> None:

@@ -26,17 +26,20 @@ def app(
     bank: BankOption = None,
     records: Annotated[Path | None, typer.Option(help="Build from these first, once.")] = None,
     port: Annotated[int, typer.Option(min=1, max=65535)] = 8501,
+    host: Annotated[
+        str, typer.Option(help="Another address serves the network, with nothing saved.")
+    ] = "127.0.0.1",
     browser: Annotated[bool, typer.Option(help="Open the app in a browser.")] = True,
 ) -> None:
     """Serve the app on this machine."""
     from spreccc_core.api import Workspace
     from spreccc_ui.launcher import check_port, launch
 
-    check_port(port)
+    check_port(host, port)
     workspace = Workspace(bank)
     if records and not workspace.is_built_from(records):
         banks.build(records, bank)
-    launch(workspace.folder, port, browser=browser)
+    launch(workspace.folder, host, port, browser=browser)
 
 
 def predict(
@@ -46,6 +49,13 @@ def predict(
     level: Annotated[float, typer.Option(help="The share inside each interval.")] = 0.75,
     as_json: JsonOption = False,
     sample: SampleOption = None,
+    one_complex: Annotated[
+        bool, typer.Option("--complex", help="The records are one complex.")
+    ] = False,
+    cleave: Annotated[bool, typer.Option("--cleave", help="The tag will be cleaved.")] = False,
+    fetch: Annotated[
+        bool, typer.Option("--fetch-uniprot", help="Fetch accessions from UniProt.")
+    ] = False,
     variant: Annotated[str, typer.Option(help="Of the published model.")] = "beta-0.001",
     mash_program: Annotated[
         bool, typer.Option("--mash-program", help="The published model runs the real mash.")
@@ -58,10 +68,17 @@ def predict(
     from spreccc_core.batch import Settings, predict_each
     from spreccc_core.models import check_level
     from spreccc_core.sequence import Refusal
+    from spreccc_core.sources import fetch_uniprot
 
     check_level(level)
     text, opened = read_input(file), api.open_bank(bank)
-    queries = api.read_queries(text, opened)
+    queries = api.read_queries(
+        text,
+        opened,
+        one_complex=one_complex,
+        cleave=cleave,
+        uniprot=fetch_uniprot if fetch else None,
+    )
     if len(queries) == 1 and isinstance(queries[0], Refusal):
         raise InputError(queries[0].error)
     render = partial(render_prediction, level=level, as_json=as_json)

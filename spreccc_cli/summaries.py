@@ -9,7 +9,13 @@ from spreccc_core.bank import Bank
 from spreccc_core.chemistry import Recipe, describe
 from spreccc_core.evaluation import Evaluation
 from spreccc_core.models import Prediction
-from spreccc_core.report import Json, describe_set_aside, describe_with_ph, prediction_json
+from spreccc_core.report import (
+    Json,
+    describe_set_aside,
+    describe_size,
+    describe_with_ph,
+    prediction_json,
+)
 from spreccc_core.sequence import Refusal
 from spreccc_core.sources import Reading
 
@@ -64,10 +70,7 @@ def render_prediction(result: Prediction | Refusal, *, level: float, as_json: bo
 
 def _prediction_lines(prediction: Prediction, report: Json, level: float) -> Iterator[str]:
     construct = prediction.construct
-    yield (
-        f"{construct.name}: {construct.length:,} residues, "
-        f"{construct.mass_da / 1000:.1f} kDa, pI {construct.pi:.1f}"
-    )
+    yield f"{construct.name}: {describe_size(construct)}"
     yield from construct.notes
     yield from (f"Set aside for the search: {part}" for part in describe_set_aside(construct))
     yield report["verdict"]

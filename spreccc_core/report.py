@@ -79,6 +79,12 @@ def supporting_rows(bank: Bank, recipe: Suggestion) -> Integers:
     return recipe.rows if len(recipe.rows) else bank.conditions.rows_with_recipe(recipe.key)[:3]
 
 
+def describe_size(construct: Construct) -> str:
+    chains = f" in {len(construct.chains)} chains" if len(construct.chains) > 1 else ""
+    mass = f"{construct.mass_da / 1000:.1f} kDa"
+    return f"{construct.length:,} residues{chains}, {mass}, pI {construct.pi:.1f}"
+
+
 def describe_set_aside(construct: Construct) -> list[str]:
     """Each stretch that searches ignore, such as "His tag, thrombin site (1-20)"."""
     described = []

@@ -14,6 +14,8 @@ from spreccc_ui.text import literal
 
 PAGES = {
     "Predict": ":material/science:",
+    "Plate": ":material/grid_on:",
+    "Optimise": ":material/tune:",
     "Evaluation": ":material/monitoring:",
     "Database": ":material/database:",
 }

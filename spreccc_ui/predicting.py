@@ -15,6 +15,7 @@ class Choices:
     """What the visitor has overruled for one construct. Ids, unlike rows, outlive a rebuild."""
 
     sample: str | None = None
+    level: float = 0.75
     excluded: set[str] = field(default_factory=set)
 
 

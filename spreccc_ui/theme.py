@@ -16,6 +16,8 @@ BLUE, ORANGE, GREEN, PINK, SKY, RED, YELLOW, GREY = PALETTE = (
     "#8C8C8C",
 )
 MODEL_COLOURS = {"calibrated": BLUE, "published": ORANGE, "baseline": GREY}
+# The cloud button would send the figure, and with it the protein's results, off the machine.
+CHART_CONFIG = {"displaylogo": False, "showSendToCloud": False}
 
 
 def faded(colour: str, opacity: float) -> str:
@@ -40,6 +42,4 @@ def figure(traces: list[Any], x: str, y: str, height: int = 320, **layout: Any) 
 
 
 def draw(chart: go.Figure, key: str, **options: Any) -> Any:
-    # The cloud button would send the figure, and with it the protein's results, off the machine.
-    config = {"displaylogo": False, "showSendToCloud": False}
-    return st.plotly_chart(chart, key=key, config=config, **options)
+    return st.plotly_chart(chart, key=key, config=CHART_CONFIG, **options)

@@ -19,24 +19,25 @@ def free_port():
 
 
 @contextmanager
-def serving(folder, command=(sys.executable, "-m", "spreccc_cli"), **environment):
+def serving(folder, command=(sys.executable, "-m", "spreccc_cli"), host="127.0.0.1", **environment):
     """Yield the address of `spreccc app` on the bank in `folder`."""
     port = free_port()
     arguments = [*command, "app", "--bank", str(folder), "--port", str(port), "--no-browser"]
+    arguments += ["--host", host] * (host != "127.0.0.1")
     server = subprocess.Popen(arguments, env=os.environ | environment, stdout=subprocess.DEVNULL)
     try:
-        wait_for(port, server)
-        yield f"http://127.0.0.1:{port}"
+        wait_for(port, server, host)
+        yield f"http://{host}:{port}"
     finally:
         server.terminate()
         server.wait(30)
 
 
-def wait_for(port, server):
+def wait_for(port, server, host="127.0.0.1"):
     for _ in range(600):
         assert server.poll() is None, "the app stopped"
         with socket.socket() as probe:
-            if probe.connect_ex(("127.0.0.1", port)) == 0:
+            if probe.connect_ex((host, port)) == 0:
                 return
         time.sleep(0.1)
     raise TimeoutError("the app did not start")

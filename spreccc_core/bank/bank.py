@@ -1,5 +1,6 @@
 """Curated records with their search indexes."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -9,7 +10,6 @@ from typing import Self
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from spreccc_core.arrays import Integers
 from spreccc_core.bank.background import Background
@@ -139,6 +139,13 @@ class Bank:
 
     def rows_with_id(self, entry_id: str) -> Integers:
         """The records of an id, whatever its case, and also if it was merged into a duplicate."""
-        ids = self.table["ids"].combine_chunks()
-        matches = pc.equal(pc.utf8_upper(ids.flatten()), entry_id.upper())
-        return np.unique(ids.value_parent_indices().filter(matches).to_numpy())
+        ids, rows = self._sorted_ids
+        wanted = entry_id.upper()
+        return np.unique(rows[bisect_left(ids, wanted) : bisect_right(ids, wanted)])
+
+    @cached_property
+    def _sorted_ids(self) -> tuple[list[str], Integers]:
+        lists = self.table["ids"].combine_chunks()
+        ids = np.array([name.upper() for name in lists.flatten().to_pylist()], dtype=object)
+        order = np.argsort(ids)
+        return ids[order].tolist(), lists.value_parent_indices().to_numpy()[order]

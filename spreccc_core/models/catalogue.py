@@ -1,7 +1,9 @@
 """The models by name, with the parameters that go with a bank."""
 
+import hashlib
 from collections.abc import Callable
 from dataclasses import replace
+from importlib.metadata import version
 from pathlib import Path
 
 from spreccc_core.bank import Bank
@@ -31,6 +33,15 @@ def parameter_file(bank: Bank, name: str) -> Path:
     if bank.folder and (bank.folder / name).exists():
         return bank.folder / name
     return shipped("data", "models", name)
+
+
+def model_version(bank: Bank, name: str) -> str:
+    """The release, and a digest of the parameters that the model has on this bank."""
+    release = f"SPreCC {version('spreccc')}"
+    if f"{name}.json" not in PARAMETER_FILES:
+        return release
+    digest = hashlib.sha256(parameter_file(bank, f"{name}.json").read_bytes()).hexdigest()
+    return f"{release} with parameters {digest[:8]}"
 
 
 def train_all(

@@ -7,6 +7,7 @@ from spreccc_ui.predict.descriptors import show_descriptors
 from spreccc_ui.predict.family import show_family
 from spreccc_ui.predict.model import run_models
 from spreccc_ui.predict.neighbours import show_neighbours
+from spreccc_ui.predict.next_steps import show_next_steps
 from spreccc_ui.predict.query import choose_construct
 from spreccc_ui.predict.recipes import show_recipes
 
@@ -19,5 +20,6 @@ __all__ = [
     "show_descriptors",
     "show_family",
     "show_neighbours",
+    "show_next_steps",
     "show_recipes",
 ]

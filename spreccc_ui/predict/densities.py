@@ -5,7 +5,7 @@ import streamlit as st
 from spreccc_core.bank import PH, POLYMERS, TEMPERATURE, any_size, length_of, unit_of
 from spreccc_core.models import Prediction
 from spreccc_ui.density_figures import density_figure, polymer_figure
-from spreccc_ui.predicting import prediction_by
+from spreccc_ui.predicting import choices, prediction_by
 from spreccc_ui.theme import draw
 from spreccc_ui.widgets import level_slider
 
@@ -13,7 +13,7 @@ from spreccc_ui.widgets import level_slider
 @st.fragment
 def show_densities(prediction: Prediction, *others: Prediction) -> None:
     st.header("pH, temperature and concentrations", anchor=False)
-    level = level_slider()
+    level = choices(prediction.construct).level = level_slider()
     baseline = prediction_by("baseline", prediction.construct)
     models = {each.model_name: each for each in (prediction, *others, baseline)}
 

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from spreccc_core.resources import shipped
 from tests.browser import free_port, paste, settle, visit, wait_for
+from tests.rcsb_server import RcsbServer
 from tests.synthetic import HIS_TAG, LYSOZYME, protein
 
 
@@ -119,3 +120,43 @@ def test_models_overlay_and_the_slider_starts_no_search(open_page, real_folder, 
     app.selectbox(key="model").select("published").run()
     assert "Mash similarity" in app.dataframe[0].value
     assert "Identity" not in app.dataframe[0].value
+
+
+def test_the_report_stands_alone_and_keeps_names_as_text(browser, real_app, tmp_path):
+    name = "</title><script>document.title='run'</script> <b>x</b>"
+    page = visit(browser, real_app)
+    paste(page, f">{name}\n{LYSOZYME}")
+    page.get_by_role("slider", name="Interval level").press("End")
+    expect(page.locator("p", has_text="pH: mode")).to_contain_text("95% interval")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download a report").click()
+    download.value.save_as(tmp_path / "report.html")
+
+    report = visit(browser, (tmp_path / "report.html").as_uri(), offline=True)
+    expect(report.locator(".js-plotly-plot .main-svg").first).to_be_visible()
+    assert report.title() == report.locator("h1").inner_text() == name
+    for text in ("95% interval", "SPreCC 0.", "read on 20", "sodium chloride"):
+        assert text in report.locator("body").inner_text()
+
+
+def test_uniprot_is_asked_only_on_the_button(open_page, shared, monkeypatch):
+    with RcsbServer(shared) as server:
+        server.uniprot["P00698"] = f">synthetic\n{LYSOZYME}\n"
+        monkeypatch.setenv("SPRECCC_UNIPROT_URL", server.url)
+        app = submit(open_page("Predict"), "P00698")
+        assert not server.user_agents
+        next(button for button in app.button if "UniProt" in button.label).click().run()
+    app.checkbox(key="cleave").check().run()  # the server is gone, and is not needed again
+    assert "synthetic" in [header.value for header in app.header]
+
+
+def test_the_family_map_shows_a_clusters_recipes(open_page, real_folder, monkeypatch):
+    monkeypatch.setenv("SPRECCC_BANK", str(real_folder))
+    app = submit(open_page("Predict"), LYSOZYME)
+    app.toggle(key="family").set_value(True).run()
+    assert "sodium chloride" in app.dataframe[-1].value["Recipe"][0]
+    own = app.dataframe[-1].value["Entries"][0]
+    app.radio[0].set_value("pH").run()
+    next(box for box in app.selectbox if box.label == "Recipes of").select(1).run()
+    assert not app.exception
+    assert app.dataframe[-1].value["Entries"][0] != own

@@ -51,9 +51,8 @@ def verdict(neighbours: AlignedNeighbours, figures: dict[str, BandFigures]) -> s
     if band not in figures:
         return found
     measured = figures[band]
-    kind = {NO_RELATIVE: "with no relative", ANTIBODY: "of antibodies"}.get(
-        band, f"at {band} identity"
-    )
+    unusual = {NO_RELATIVE: "with no relative", ANTIBODY: "that were antibodies"}
+    kind = unusual.get(band, f"in this band ({band} identity)")
     gain = max(measured.skill, measured.hit_at_24 - measured.baseline_hit_at_24)
     return (
         f"{found} For {measured.queries:,} entries of {measured.period} {kind}, the first 24 "
