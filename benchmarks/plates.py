@@ -20,13 +20,22 @@ from spreccc_core.chemistry import chemical, chemicals, describe, is_precipitant
 from spreccc_core.evaluation.plates import plate_rows, sampled_queries
 from spreccc_core.evaluation.scoring import find_all
 from spreccc_core.evaluation.split import Queries, earlier_part, rows_between
-from spreccc_core.plates.buffers import bound_protons, buffer_range
+from spreccc_core.plates.buffers import bound_protons, buffer_range, self_titrating
 from spreccc_core.plates.design import Wishes, design_plate
 from spreccc_core.plates.mixing import Bench
 from spreccc_core.plates.plate import Well
 from spreccc_core.plates.rules import risks
 
 SOLD = {substance.name for substance in chemicals()}
+
+
+def pair_ph(well: Well) -> float:
+    """Of a mono- and a dibasic phosphate, which come from plain bottles."""
+    acid, base = (
+        sum(p.ul * p.stock.strength for p in well.pipette if f" {form} phosphate" in p.stock.name)
+        for form in ("dihydrogen", "hydrogen")
+    )
+    return 6.8 + math.log10(base / acid)
 
 
 def faults(well: Well, bench: Bench) -> Iterator[str]:
@@ -52,7 +61,10 @@ def faults(well: Well, bench: Bench) -> Iterator[str]:
             if not any(low <= part.ph <= high for low, high in buffer_range(part.name)):
                 yield f"{part.name} is outside its range"
             protons = sum(bound_protons(part.name, s.ph or 0) * amount for s, amount in given)
-            if abs(protons / total - bound_protons(part.name, part.ph)) > 0.02:
+            if pair := self_titrating(well.components) & {part.name}:
+                if abs(pair_ph(well) - part.ph) > 0.55:
+                    yield f"the amounts of {pair.pop()} and its partner miss their pH"
+            elif abs(protons / total - bound_protons(part.name, part.ph)) > 0.02:
                 yield f"the blend of {part.name} misses its pH"
     if not any(map(is_precipitant, well.components)):
         yield "no precipitant"

@@ -1,6 +1,6 @@
 """Which screen to take off the shelf, and which of its wells to watch."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +10,7 @@ from spreccc_core.bank import Record, recipe_key
 from spreccc_core.chemistry import Component
 from spreccc_core.models import Prediction
 from spreccc_core.models.ranking import Suggestion
-from spreccc_core.plates.design.likeness import Likeness
+from spreccc_core.plates.design.likeness import Likeness, Solution
 from spreccc_core.plates.design.samples import CUBIC_PHASE, NO_SCREEN_SUITS, sample_of
 from spreccc_core.plates.rules import hazards, risks
 from spreccc_core.plates.screens import Screen, ScreenWell
@@ -53,9 +53,11 @@ def rank_screens(
 ) -> list[RankedScreen]:
     """Best first. A screen gains little from a second well like one that it already has."""
     bank, ranking, rows = prediction.bank, prediction.ranking, prediction.neighbours.rows
-    recipes = ranking.suggestions(bank, rows, _RECIPES)
     places = np.flatnonzero(bank.conditions.complete[rows])
     records = bank.records(rows[places])
+    measured = bank.conditions.has_amounts[rows[places]]
+    by_row = dict(zip(rows[places].tolist(), records, strict=True))
+    guesses, chances = _guesses(ranking.suggestions(bank, rows, _RECIPES), by_row)
     identity = prediction.neighbours.identity
     labels = [
         label + ("" if identity is None else f" ({np.floor(100 * identity[place]):.0f}% identical)")
@@ -64,9 +66,11 @@ def rank_screens(
     ranked = []
     for screen in screens:
         solutions = [(well.components, well.ph) for well in screen.wells]
-        scores, coverage = _coverage(screen, recipes)
+        transfer = Likeness.between(solutions, guesses).transfer
+        scores, coverage = transfer @ chances, float((1 - np.prod(1 - transfer, axis=0)) @ chances)
         likeness = Likeness.between(solutions, [(r.reservoir, r.ph) for r in records])
-        nearness = likeness.overlap + 0.1 * likeness.closeness
+        # Chemicals decide; among equals, a record that gives its amounts, and then the closest.
+        nearness = likeness.overlap + 0.01 * (measured + likeness.closeness)
         keys = [recipe_key(well.components) for well in screen.wells]
         wells = []
         for number, well in enumerate(screen.wells):
@@ -103,19 +107,26 @@ def caveat(prediction: Prediction) -> str | None:
     return None
 
 
-def _coverage(screen: Screen, recipes: Sequence[Suggestion]) -> tuple[Floats, float]:
-    """Of each well alone, and of the wells together."""
-    transfer = Likeness.between(
-        [(well.components, well.ph) for well in screen.wells],
-        [(tuple(recipe.components), recipe.ph) for recipe in recipes],
-    ).transfer
-    chances = np.array([recipe.probability for recipe in recipes])
-    return transfer @ chances, float((1 - np.prod(1 - transfer, axis=0)) @ chances)
+def _guesses(
+    recipes: Sequence[Suggestion], records: Mapping[int, Record]
+) -> tuple[list[Solution], Floats]:
+    """Solutions with their chances. A recipe's is spread over the ways that neighbours mixed it."""
+    solutions: list[Solution] = []
+    chances: list[float] = []
+    for recipe in recipes:
+        used = [(records[row].reservoir, records[row].ph) for row in recipe.rows.tolist()]
+        measured = [form for form in used if all(part.amount for part in form[0])]
+        forms = measured or [(tuple(recipe.components), recipe.ph)]
+        solutions += forms
+        chances += [recipe.probability / len(forms)] * len(forms)
+    return solutions, np.array(chances)
 
 
 def _compared(well: ScreenWell, record: Record, close: bool) -> str:
     ours, theirs = ([part.name for part in parts] for parts in (well.components, record.reservoir))
     if set(ours) == set(theirs):
+        if any(part.amount is None for part in (*well.components, *record.reservoir)):
+            return "Same chemicals, though not every amount is given."
         how = "a similar strength and pH" if close else "another strength or pH"
         return f"Same chemicals, at {how}."
     shared = [name for name in ours if name in theirs]

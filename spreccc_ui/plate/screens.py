@@ -1,6 +1,7 @@
 """The screens, and one screen's wells, ranked for the protein."""
 
 from contextlib import suppress
+from typing import Any
 
 import streamlit as st
 
@@ -72,5 +73,5 @@ def _show_wells(ranked: RankedScreen) -> None:
     )
 
 
-def _percent(explanation: str) -> object:
+def _percent(explanation: str) -> Any:
     return st.column_config.NumberColumn(format="%.1f%%", help=explanation)

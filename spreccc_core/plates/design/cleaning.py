@@ -1,5 +1,6 @@
 """A deposited reservoir to a whole condition that can be made, or to nothing."""
 
+import math
 import re
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
@@ -13,7 +14,7 @@ from spreccc_core.chemistry import (
     is_precipitant,
     usual_amount,
 )
-from spreccc_core.plates.buffers import buffer_range
+from spreccc_core.plates.buffers import buffer_range, self_titrating
 from spreccc_core.plates.design.composing import buffers_for
 from spreccc_core.plates.design.condition import Components, holds_ph, in_order, rounded
 from spreccc_core.plates.rules import plate_rules
@@ -21,6 +22,7 @@ from spreccc_core.plates.screens import shipped_screens
 
 _NEAREST_SIZE = 0.2  # PEG 3500 means 3350, but PEG 35000 is not PEG 20000
 _PH_NUDGE = 0.5
+_PHOSPHATE_PKA = 6.8  # as it appears at a screen's ionic strength
 _UNBUFFERED_PH = (5.5, 8.5)  # what a solution with no buffer can plausibly have
 _NEUTRAL_PH = (6.5, 8.5)  # of a salt's stock, as it is sold
 _VAGUE = ("Jeffamine", "PEG smear")
@@ -140,9 +142,19 @@ def _buffered(parts: list[Component], ph: float | None, changes: list[str]) -> l
         return _unbuffered(parts, stated, changes)
     if (held := _within_range(buffer.name, wanted)) is None:
         raise _Incomplete
+    if buffer.name in self_titrating(parts) and abs(_phosphate_ph(parts) - held) > _PH_NUDGE:
+        raise _Incomplete  # these amounts cannot give this pH, so one or the other is misreported
     if held != wanted:
         changes.append(f"at pH {held:g}, since {buffer.name} cannot hold {wanted:g}")
     return [replace(part, ph=held) if part.name == buffer.name else part for part in plain]
+
+
+def _phosphate_ph(parts: list[Component]) -> float:
+    acid, base = (
+        sum(part.amount or 0.0 for part in parts if part.name.endswith(f" {form} phosphate"))
+        for form in ("dihydrogen", "hydrogen")
+    )
+    return _PHOSPHATE_PKA + math.log10(base / acid)
 
 
 def _within_range(name: str, ph: float) -> float | None:

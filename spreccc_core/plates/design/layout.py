@@ -97,7 +97,7 @@ def _notes(wells: Sequence[Well], sample: str) -> Iterator[str]:
         yield NO_SCREEN_SUITS
     if risky := [well.name for well in wells if well.warnings]:
         yield (
-            f"{', '.join(risky)}: real precedents that risk salt crystals or phase separation. "
+            f"{', '.join(risky)}: real precedents that break a mixing rule, so they may mislead. "
             "Set up a drop without protein beside each."
         )
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from spreccc_core.chemistry import Component, is_precipitant
+from spreccc_core.chemistry import Component, chemical, is_precipitant
+from spreccc_core.plates.buffers import self_titrating
 from spreccc_core.plates.design.cleaning import Cleaned
 from spreccc_core.plates.design.composing import buffers_for
 from spreccc_core.plates.design.condition import (
@@ -22,13 +23,14 @@ _STEPS = (
     (0.8, -0.5), (0.6, 0.0), (1.4, 0.0), (1.0, 1.0), (1.0, -1.0),
 )  # fmt: skip
 _FURTHEST_PH = 1.0
+_OVERPOWERING_MOLAR = 0.3
 
 
 def adapted(cleaned: Cleaned, wishes: Wishes) -> Cleaned | None:
     """With another buffer or pH, or without an avoided salt; None if no small change will do."""
     parts, changes = cleaned.components, list(cleaned.changes)
     for part in parts:
-        if not wishes.allows(part) and is_precipitant(part):
+        if not wishes.allows(part) and (is_precipitant(part) or part.name in self_titrating(parts)):
             return None
         if not wishes.allows(part) and part.ph is None:
             parts = tuple(other for other in parts if other != part)
@@ -50,12 +52,18 @@ def adapted(cleaned: Cleaned, wishes: Wishes) -> Cleaned | None:
 def variations(components: Components, wishes: Wishes) -> Iterator[tuple[Components, str]]:
     """More or less precipitant, at a higher or lower pH, each with what was changed."""
     main, ph = main_precipitant(components), ph_of(components)
-    assert main is not None and main.amount is not None
+    assert main is not None
+    pair = self_titrating(components)  # these rise and fall together, or the pH would move
+    varied = pair if main.name in pair else {main.name}
     for factor, shift in _STEPS:
         changed, words = components, []
         if factor != 1:
-            varied = replace(main, amount=rounded(main.amount * factor, 2))
-            changed = tuple(varied if part == main else part for part in components)
+            changed = tuple(
+                replace(part, amount=rounded((part.amount or 0.0) * factor, 2))
+                if part.name in varied
+                else part
+                for part in components
+            )
             words.append(f"with {'more' if factor > 1 else 'less'} {main.name}")
         if shift:
             if ph is None or (moved := _at_ph(changed, round(ph + shift, 1), wishes)) is None:
@@ -70,12 +78,23 @@ def _at_ph(components: Components, ph: float, wishes: Wishes) -> Components | No
     """In the same buffer if that can be, or else in a common one."""
     buffer = next((part for part in components if part.ph is not None), None)
     rest: list[Component] = [part for part in components if part != buffer]
+    if self_titrating(components) or any(_overpowers_buffer(part, ph) for part in rest):
+        return None
     if buffer and wishes.allows(buffer) and holds_ph(buffer.name, ph):
         return in_order([*rest, replace(buffer, ph=ph)])
     if buffer and is_precipitant(buffer):
+        if _overpowers_buffer(buffer, ph):
+            return None
         rest.append(replace(buffer, ph=None))
     names = {part.name for part in rest}
     for other in buffers_for(ph):
         if wishes.allows(other) and other.name not in names:
             return in_order([*rest, other])
     return None
+
+
+def _overpowers_buffer(part: Component, ph: float) -> bool:
+    """A strong salt that still titrates at this pH would set the pH itself."""
+    substance = chemical(part.name)
+    titrates = "phosphate" in substance.ions or any(ph < pka + 1 for pka in substance.pkas)
+    return titrates and (part.amount or 0.0) > _OVERPOWERING_MOLAR
