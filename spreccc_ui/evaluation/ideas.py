@@ -1,0 +1,61 @@
+"""What helps without relatives."""
+
+import streamlit as st
+
+from spreccc_core.evaluation import Evaluation
+from spreccc_core.evaluation.tables import Row
+from spreccc_core.resources import shipped
+from spreccc_ui.evaluation.charts import interval_bars, show, written
+from spreccc_ui.theme import BLUE, GREY
+
+
+def show_ideas(_: Evaluation) -> None:
+    """Always the shipped study: `spreccc evaluate` does not repeat ideas that lost."""
+    study = Evaluation.load(shipped("data", "ideas.json"))
+    about, rows = study.about, study.tables["ideas"]
+    st.markdown(
+        f"A shipped study of the **{about['queries']:,} queries** of {about['period']} "
+        "with no earlier relative from 70% identity. An idea joins the default model only if the "
+        "interval of what it adds clears zero. The language model learned from the newest "
+        f"{about['embedded']:,} of {about['sequences']:,} sequences."
+    )
+    st.dataframe(
+        [
+            {
+                "Idea": row["idea"],
+                "Variant": row["variant"],
+                "Skill alone, over recency (%)": _with_interval(row, "alone"),
+                "Added to the model (points)": _with_interval(row, "added"),
+                "Zinc AUC": written(row["zinc AUC"], ".2f"),
+                "Kept": "yes" if row["kept"] else "no",
+            }
+            for row in rows
+        ],
+        height="content",
+    )
+    tried = rows[1:]
+    chart = interval_bars(
+        tried,
+        "added",
+        [f"{row['idea']}: {row['variant']}" for row in tried],
+        [BLUE if row["kept"] else GREY for row in tried],
+        "Chemical skill added (percentage points)",
+    )
+    show(
+        "What each idea adds",
+        chart,
+        "Descriptors are added to a model without them, and the other ideas on top of the "
+        "descriptors. A whisker that crosses zero shows no gain.",
+    )
+    usual, fitted = study.tables["ph"]
+    st.markdown(
+        f"A {fitted['predictor']} errs in pH by {fitted['error']:.3f}, "
+        f"and {usual['predictor']} by "
+        f"{usual['error']:.3f}; the difference lies between {fitted['change_low']:+.3f} and "
+        f"{fitted['change_high']:+.3f}."
+    )
+
+
+def _with_interval(row: Row, name: str) -> str:
+    value, low, high = (100 * row[key] for key in (name, f"{name}_low", f"{name}_high"))
+    return f"{value:+.2f} ({low:+.2f} to {high:+.2f})"
