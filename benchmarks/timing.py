@@ -1,13 +1,18 @@
-"""Clocks and memory gauges for the benchmarks."""
+"""Clocks and memory gauges for the benchmarks. They run on Linux."""
 
 import os
 import subprocess
+import sys
+import threading
 import time
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
 from statistics import median
 from typing import TypeVar
 
 T = TypeVar("T")
+SPRECCC = (sys.executable, "-m", "spreccc_cli")
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -17,15 +22,31 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def median_seconds(work: Callable[[T], object], items: Iterable[T]) -> float:
-    return median(seconds(lambda item=item: work(item)) for item in items)  # type: ignore[misc]
+    return median(seconds(partial(work, item)) for item in items)
 
 
-def run(*command: object) -> tuple[float, float]:
-    """Run a program quietly. Gives its seconds and its peak memory in GB (Linux)."""
-    start = time.perf_counter()
-    words = list(map(str, command))
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    peak_gb: float
+    finished: bool
+
+    def __str__(self) -> str:
+        return f"{'' if self.finished else 'over '}{self.seconds:.1f} s, {self.peak_gb:.2f} GB"
+
+
+def run(*command: object, patience: float = 3600) -> Cost:
+    """Run a program quietly, and stop it after `patience` seconds.
+
+    A child inherits its parent's peak memory, so call this before loading anything large.
+    """
+    start, words = time.perf_counter(), list(map(str, command))
     child = subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    alarm = threading.Timer(patience, child.kill)
+    alarm.start()
     _, status, usage = os.wait4(child.pid, 0)
-    if status:
+    taken = time.perf_counter() - start
+    alarm.cancel()
+    if status and taken < patience:
         raise RuntimeError(f"{' '.join(words)} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / 1e6
+    return Cost(taken, usage.ru_maxrss / 1e6, not status)
