@@ -47,8 +47,8 @@ def remove(ids: list[str], bank: BankOption = None) -> None:
 def list_records(bank: BankOption = None) -> None:
     """Print the records as CSV."""
     from spreccc_core.api import Workspace
-    from spreccc_core.report import entry_row
     from spreccc_core.spreadsheets import csv_bytes
+    from spreccc_core.workspace.own_records import entry_row
 
     rows = [entry_row(entry) for entry in Workspace(bank).own_records.entries()]
     typer.echo(csv_bytes(rows), nl=False)

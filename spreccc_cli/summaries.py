@@ -6,18 +6,14 @@ from collections.abc import Iterator
 
 from spreccc_cli.terminal import printable
 from spreccc_core.bank import Bank
-from spreccc_core.chemistry import Recipe, describe
+from spreccc_core.chemistry import Recipe, describe, describe_with_ph
 from spreccc_core.evaluation import Evaluation
 from spreccc_core.models import Prediction
-from spreccc_core.report import (
-    Json,
-    describe_set_aside,
-    describe_size,
-    describe_with_ph,
-    prediction_json,
-)
+from spreccc_core.report import prediction_json
+from spreccc_core.search import describe_set_aside
 from spreccc_core.sequence import Refusal
 from spreccc_core.sources import Reading
+from spreccc_core.storage import Json
 
 _SHOWN = 8
 
@@ -70,7 +66,7 @@ def render_prediction(result: Prediction | Refusal, *, level: float, as_json: bo
 
 def _prediction_lines(prediction: Prediction, report: Json, level: float) -> Iterator[str]:
     construct = prediction.construct
-    yield f"{construct.name}: {describe_size(construct)}"
+    yield f"{construct.name}: {construct.describe()}"
     yield from construct.notes
     yield from (f"Set aside for the search: {part}" for part in describe_set_aside(construct))
     yield report["verdict"]

@@ -2,6 +2,7 @@
 
 from datetime import date
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from spreccc_core.bank import Bank
 from spreccc_core.errors import InputError
@@ -21,10 +22,14 @@ __all__ = [
     "fetch",
     "load_model",
     "open_bank",
+    "plate",
     "predict",
     "prediction_json",
     "read_queries",
 ]
+
+if TYPE_CHECKING:
+    from spreccc_core.plates.plate import Plate
 
 Folder = Path | str | None
 
@@ -83,3 +88,12 @@ def predict(query: str | Construct, model: Model, *, sample: str | None = None) 
         query = first
     neighbours = model.find(query)
     return model.predict(query, neighbours.with_sample(sample or neighbours.sample))
+
+
+def plate(prediction: Prediction, wells: int = 96, **wishes: Any) -> "Plate":
+    """Design a plate from the default stocks. `wishes` are the other fields of `Wishes`."""
+    from spreccc_core.plates.design import Wishes, design_plate
+    from spreccc_core.plates.mixing import Bench, default_volume
+
+    wanted = Wishes(wells, **wishes)
+    return design_plate(prediction, Bench(default_volume(wells)), wanted)

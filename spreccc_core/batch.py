@@ -6,12 +6,15 @@ from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
+import numpy as np
+
 from spreccc_core.api import predict
-from spreccc_core.bank import Bank
+from spreccc_core.bank import PH, TEMPERATURE, Bank
 from spreccc_core.models import MODELS, Model, Prediction, load_model
 from spreccc_core.models.published import VARIANTS
 from spreccc_core.queries import Query
 from spreccc_core.sequence import Refusal
+from spreccc_core.storage import Json
 from spreccc_core.workspace import Workspace
 
 T = TypeVar("T")
@@ -79,3 +82,24 @@ def _in_worker(
     queries: Sequence[Query], build: Path, settings: Settings, summarise: Summarise[T]
 ) -> list[T]:
     return list(_summaries(queries, _worker_model(build, settings), settings.sample, summarise))
+
+
+def overview_row(result: Prediction | Refusal) -> Json:
+    """One row of a table of many proteins."""
+    if isinstance(result, Refusal):
+        return {"Name": result.name, "Verdict": f"Refused: {result.error}"}
+    chemicals = result.variables.chemicals
+    likeliest = np.argsort(-result.presence[: len(chemicals)], kind="stable")[:3]
+    ph, temperature = result.density(PH), result.density(TEMPERATURE)
+    return {
+        "Name": result.construct.name,
+        "Residues": result.construct.length,
+        "Neighbours": len(result.neighbours),
+        "Closest": "".join(result.bank.labels(result.neighbours.rows[:1])),
+        "Likeliest chemicals": ", ".join(
+            f"{chemicals[column]} ({result.presence[column]:.0%})" for column in likeliest
+        ),
+        "pH (median)": ph and round(ph.median, 1),
+        "°C (mode)": temperature and round(temperature.mode),
+        "Verdict": result.verdict,
+    }

@@ -10,6 +10,7 @@ from typing import Any
 
 from spreccc_core.errors import BankError
 
+Json = dict[str, Any]
 PARTIAL_SUFFIX = ".partial"
 
 

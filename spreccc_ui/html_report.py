@@ -8,15 +8,11 @@ import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
 from spreccc_core.bank import PH, TEMPERATURE
+from spreccc_core.chemistry import describe_with_ph
 from spreccc_core.models import Prediction
 from spreccc_core.models.catalogue import model_version
-from spreccc_core.report import (
-    describe_set_aside,
-    describe_size,
-    describe_with_ph,
-    prediction_json,
-    supporting_rows,
-)
+from spreccc_core.report import prediction_json
+from spreccc_core.search import describe_set_aside
 from spreccc_ui.density_figures import density_figure
 from spreccc_ui.records import reservoir_text
 from spreccc_ui.theme import CHART_CONFIG
@@ -42,7 +38,7 @@ def html_report(
     technique, chance = next(iter(report["technique"].items()))
     facts = [
         prediction.verdict,
-        f"{describe_size(construct)}.",
+        f"{construct.describe()}.",
         f"Sample type: {report['sample']}.",
         f"Likeliest technique: {technique} ({chance:.0%}).",
         *construct.notes,
@@ -72,7 +68,7 @@ def html_report(
         (
             f"{r.probability:.1%}",
             describe_with_ph(r.components, r.ph),
-            " ".join(bank.labels(supporting_rows(bank, r)[:5])),
+            " ".join(bank.labels(r.supporting(bank)[:5])),
         )
         for r in prediction.recipes[:_SHOWN]
     ]

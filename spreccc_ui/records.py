@@ -7,7 +7,7 @@ import streamlit as st
 
 from spreccc_core.bank import Record
 from spreccc_core.chemistry import describe
-from spreccc_core.report import Json
+from spreccc_core.storage import Json
 
 _RCSB = "https://www.rcsb.org/structure/"
 

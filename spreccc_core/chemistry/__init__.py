@@ -2,7 +2,7 @@
 
 from ._behaviour import is_buffer, is_precipitant
 from ._component import Component
-from ._describe import describe
+from ._describe import describe, describe_with_ph
 from ._lexicon import Chemical, chemical, chemicals
 from ._parser import MAX_RECIPE_LENGTH, parse_recipe
 from ._recipe import Drop, Recipe
@@ -19,6 +19,7 @@ __all__ = [
     "chemicals",
     "convert",
     "describe",
+    "describe_with_ph",
     "find_chemical",
     "is_buffer",
     "is_precipitant",

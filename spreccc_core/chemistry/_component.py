@@ -14,3 +14,6 @@ class Component:
     role: str = "reservoir"  # or "protein", "cryo", "soak"
     low: float | None = None
     high: float | None = None
+
+    def to_json(self) -> dict[str, str | float | None]:
+        return {field: getattr(self, field) for field in self.__dataclass_fields__}

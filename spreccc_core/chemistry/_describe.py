@@ -1,6 +1,6 @@
 """Components back to text."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from itertools import groupby
 
@@ -45,3 +45,9 @@ def _amount(component: Component, amount: float) -> str:
 
 def _number(value: float) -> str:
     return format(Decimal(f"{value:.6g}"), "f")
+
+
+def describe_with_ph(components: Sequence[Component], ph: float | None) -> str:
+    """With the solution's pH, unless a component already shows it."""
+    shown = ph is None or any(component.ph == ph for component in components)
+    return describe(components) + ("" if shown else f", at pH {ph:g}")

@@ -11,6 +11,7 @@ from spreccc_core.bank.backgrounds import popular_recipes, recency
 from spreccc_core.errors import InputError
 from spreccc_core.evaluation import write_up
 from spreccc_core.evaluation.comparison import ALL, SCORED_LEVELS, Comparison
+from spreccc_core.evaluation.plates import plate_rows
 from spreccc_core.evaluation.scoring import LEVELS, Found, Scores, find_all, score_model
 from spreccc_core.evaluation.sites import site_figures
 from spreccc_core.evaluation.split import Queries, earlier_part, rows_between, training_queries
@@ -93,6 +94,13 @@ def measure(
     comparison = _compare(evaluation, VALIDATION, period, progress)
     evaluation.add("intervals", (r for r in comparison.intervals() if r["model"] != RECENCY))
     evaluation.add("chemicals", (r for r in comparison.chemicals() if r["model"] != RECENCY))
+    calibrated, baseline = period.models["calibrated"], period.models["baseline"]
+    evaluation.add(
+        "plates",
+        plate_rows(
+            period.queries, calibrated, period.found["calibrated"], baseline, seed, progress
+        ),
+    )
     _add_write_up(evaluation, fits, period, comparison.scores["published"], seed, progress)
 
     later = _two_years_after(split)

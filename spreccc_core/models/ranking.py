@@ -26,6 +26,10 @@ class Suggestion:
     key: int
     rows: Integers
 
+    def supporting(self, bank: Bank) -> Integers:
+        """The neighbours that used these chemicals, or else a few other proteins that did."""
+        return self.rows if len(self.rows) else bank.conditions.rows_with_recipe(self.key)[:3]
+
 
 @dataclass(frozen=True)
 class Ranking:

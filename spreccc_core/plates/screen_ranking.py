@@ -7,14 +7,13 @@ import numpy as np
 
 from spreccc_core.arrays import Floats
 from spreccc_core.bank import Record, recipe_key
-from spreccc_core.chemistry import Component
+from spreccc_core.chemistry import Component, describe_with_ph
 from spreccc_core.models import Prediction
 from spreccc_core.models.ranking import Suggestion
 from spreccc_core.plates.design.likeness import Likeness, Solution
 from spreccc_core.plates.design.samples import CUBIC_PHASE, NO_SCREEN_SUITS, sample_of
 from spreccc_core.plates.rules import hazards, risks
 from spreccc_core.plates.screens import Screen, ScreenWell
-from spreccc_core.report import describe_with_ph
 
 _RECIPES = 500
 _RELATED = 0.4  # the overlap from which a neighbour's recipe is worth naming

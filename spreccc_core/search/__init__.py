@@ -5,7 +5,12 @@ from spreccc_core.search.antibodies import is_antibody
 from spreccc_core.search.fusions import Partner
 from spreccc_core.search.mash import MashHits, MashIndex, MashSearch, significance_threshold
 from spreccc_core.search.mash_program import MashProgram
-from spreccc_core.search.passenger import Passenger, longest_passenger, set_aside
+from spreccc_core.search.passenger import (
+    Passenger,
+    describe_set_aside,
+    longest_passenger,
+    set_aside,
+)
 from spreccc_core.search.seeds import SeedIndex
 from spreccc_core.search.targets import Targets
 
@@ -22,6 +27,7 @@ __all__ = [
     "SeedIndex",
     "Targets",
     "align",
+    "describe_set_aside",
     "is_antibody",
     "longest_passenger",
     "search",

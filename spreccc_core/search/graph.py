@@ -9,6 +9,7 @@ from spreccc_core.search.alignment import best_scores
 MOST_CLUSTERS = 6
 _LONGEST = 1000  # every pair is aligned, so a giant is compared by its start
 _SAME_PROTEIN = 0.9
+_LEAST_EIGENVALUE = 0.6
 
 
 def similarities(sequences: list[str]) -> Floats:
@@ -24,20 +25,18 @@ def similarities(sequences: list[str]) -> Floats:
 def spectral_clusters(similarity: Floats) -> Integers:
     """A cluster number a sequence, the first sequence's being 0.
 
-    The widest gap in the spectrum sets their number (Ng, Jordan and Weiss, NIPS 2001).
+    After Ng, Jordan and Weiss (NIPS 2001): each eigenvalue near 1 is a group that keeps to itself.
     """
     from scipy.cluster.hierarchy import fcluster, linkage
 
     if len(similarity) < 3:
         return np.zeros(len(similarity), dtype=int)
-    affinity = np.minimum(similarity / _SAME_PROTEIN, 1) ** 3
+    affinity = np.minimum(similarity / _SAME_PROTEIN, 1) ** 6
     degree = np.sqrt(affinity.sum(axis=1))
     values, vectors = np.linalg.eigh(affinity / np.outer(degree, degree))
-    values, vectors = np.append(values[::-1], 0), vectors[:, ::-1]
-    count = 1 + int(np.argmax(-np.diff(values)[:MOST_CLUSTERS]))
-    points = vectors[:, :count] / (
-        np.linalg.norm(vectors[:, :count], axis=1, keepdims=True) + 1e-12
-    )
+    count = min(int((values > _LEAST_EIGENVALUE).sum()), MOST_CLUSTERS)
+    points = vectors[:, -count:]
+    points /= np.linalg.norm(points, axis=1, keepdims=True) + 1e-12
     labels = fcluster(linkage(points, "ward"), count, "maxclust")
     _, firsts, which = np.unique(labels, return_index=True, return_inverse=True)
     return np.argsort(np.argsort(firsts))[which]

@@ -40,3 +40,22 @@ def longest_passenger(construct: Construct) -> str:
 def set_aside(chain: ProteinChain) -> list[Span | Partner]:
     """A chain's tags and fusion partners, in order."""
     return sorted([*chain.spans, *find_partners(chain.masked)], key=lambda part: part.start)
+
+
+def describe_set_aside(construct: Construct) -> list[str]:
+    """Each stretch that searches ignore, such as "His tag, thrombin site (1-20)"."""
+    described = []
+    for number, chain in enumerate(construct.chains, 1):
+        stretches: list[list[Span | Partner]] = []
+        for part in set_aside(chain):
+            last = stretches[-1][-1] if stretches else None
+            if isinstance(part, Span) and isinstance(last, Span) and last.end == part.start:
+                stretches[-1].append(part)
+            else:
+                stretches.append([part])
+        where = f"chain {number}, " if len(construct.chains) > 1 else ""
+        for parts in stretches:
+            named = [part for part in parts if getattr(part, "kind", "") != "linker"] or parts
+            names = ", ".join(dict.fromkeys(part.name for part in named))
+            described.append(f"{names} ({where}{parts[0].start + 1}-{parts[-1].end})")
+    return described

@@ -64,6 +64,10 @@ class Construct:
         """Isoelectric point of one copy of every chain."""
         return properties.isoelectric_point([chain.sequence for chain in self.chains])
 
+    def describe(self) -> str:
+        chains = f" in {len(self.chains)} chains" if len(self.chains) > 1 else ""
+        return f"{self.length:,} residues{chains}, {self.mass_da / 1000:.1f} kDa, pI {self.pi:.1f}"
+
     def cleaved(self) -> Self:
         """Cut every protease site, and keep of each chain the piece with the most protein."""
         chains, notes = [], []

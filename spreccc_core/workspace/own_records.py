@@ -9,6 +9,7 @@ from pathlib import Path
 from spreccc_core.errors import InputError
 from spreccc_core.locking import locked
 from spreccc_core.sources import Entry, load_entries, write_entries
+from spreccc_core.storage import Json
 
 
 @dataclass(frozen=True)
@@ -62,3 +63,20 @@ class OwnRecords:
 
 def digest(entries: list[Entry]) -> str:
     return hashlib.sha256(repr(entries).encode()).hexdigest() if entries else ""
+
+
+def entry_row(entry: Entry) -> Json:
+    """One of the lab's records, under headings that it can be imported by."""
+    return {
+        "id": entry.id,
+        "details": entry.text,
+        "ph": entry.ph or entry.ph_range,
+        "temp_c": entry.temp_k and round(entry.temp_k - 273.15, 2),
+        "method": entry.method,
+        "deposited": entry.dated,
+        "molecule": entry.chains[0].molecule if entry.chains else None,
+        "title": entry.title,
+        "resolution": entry.resolution,
+        "space_group": entry.space_group,
+        "sequence": ":".join(chain.sequence for chain in entry.chains),
+    }

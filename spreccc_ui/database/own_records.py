@@ -3,9 +3,9 @@
 import streamlit as st
 
 from spreccc_core.api import Workspace
-from spreccc_core.report import entry_row
 from spreccc_core.sources import Reading, read_entries, template_csv
 from spreccc_core.spreadsheets import csv_bytes
+from spreccc_core.workspace.own_records import entry_row
 from spreccc_ui.jobs import jobs
 from spreccc_ui.launcher import serves_network
 from spreccc_ui.text import literal

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from spreccc_core.chemistry import parse_recipe
-from spreccc_core.report import component_json
 from spreccc_ui.text import literal
 
 
@@ -13,7 +12,7 @@ def show_parser() -> None:
         return
     recipe = parse_recipe(text)
     if recipe.components:
-        st.dataframe([component_json(component) for component in recipe.components], placeholder="")
+        st.dataframe([component.to_json() for component in recipe.components], placeholder="")
     facts = {
         "pH": recipe.ph and f"{recipe.ph:g}",
         "Temperature": recipe.temperature_c is not None and f"{recipe.temperature_c:.0f} °C",

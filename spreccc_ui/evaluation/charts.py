@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
 from spreccc_core.evaluation.run import RECENCY
 from spreccc_core.evaluation.tables import Row
-from spreccc_ui.theme import GREEN, GREY, MODEL_COLOURS, draw
+from spreccc_ui.theme import GREEN, GREY, MODEL_COLOURS, draw, figure
 
 MISSING = "–"
 MODELS = ("baseline", RECENCY, "published", "calibrated")
@@ -65,3 +66,22 @@ def scaled(values: Iterable[Any], scale: float) -> list[Any]:
 
 def written(value: float | None, style: str) -> str:
     return MISSING if value is None else format(value, style)
+
+
+def interval_bars(
+    rows: Sequence[Row], name: str, labels: list[str], colours: list[str], axis: str
+) -> go.Figure:
+    """A bar a row, in percent, with the whiskers of `name_low` and `name_high`."""
+    value, low, high = (
+        np.array(column(rows, key, 100)) for key in (name, f"{name}_low", f"{name}_high")
+    )
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": value,
+        "y": labels,
+        "marker": {"color": colours},
+        "error_x": {"array": high - value, "arrayminus": value - low},
+        "hovertemplate": "%{y}: %{x:.2f}<extra></extra>",
+    }
+    return figure([bars], axis, "", 90 + 32 * len(rows), yaxis={"autorange": "reversed"})

@@ -5,6 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from spreccc_core.models import Prediction
+from spreccc_core.plates.chelators import with_chelator_warnings
 from spreccc_core.plates.optimise import (
     Axis,
     Hit,
@@ -40,7 +41,7 @@ def show_grid(hit: Hit) -> None:
     except Question as question:
         st.warning(literal(str(question)))
         return
-    show_plate(replace(plate, sequence=sequence), "optimised")
+    show_plate(with_chelator_warnings(replace(plate, sequence=sequence)), "optimised")
 
 
 def _axis(label: str, side: str, found: dict[str, Variable], default: Variable | None) -> Axis:

@@ -4,11 +4,12 @@ import streamlit as st
 
 from spreccc_core.api import MODELS, predict
 from spreccc_core.bank import Bank
+from spreccc_core.batch import overview_row
 from spreccc_core.errors import InputError
 from spreccc_core.queries import Query
-from spreccc_core.report import Json, overview_row
 from spreccc_core.sequence import Refusal
 from spreccc_core.spreadsheets import csv_bytes
+from spreccc_core.storage import Json
 from spreccc_ui.page import shared_model
 from spreccc_ui.session import remembered
 

@@ -4,7 +4,7 @@ import streamlit as st
 
 from spreccc_core.models import CalibratedModel
 from spreccc_core.models.site_hints import sites_of
-from spreccc_core.report import describe_set_aside, describe_size
+from spreccc_core.search import describe_set_aside
 from spreccc_core.sequence import Construct
 from spreccc_ui.page import shared_model
 from spreccc_ui.text import literal
@@ -13,7 +13,7 @@ from spreccc_ui.text import literal
 def show_construct(construct: Construct) -> None:
     st.header(literal(construct.name), anchor=False)
     masked = "; ".join(describe_set_aside(construct)) or "nothing"
-    st.markdown(f"**{describe_size(construct)}.** Masked for the search: {masked}.")
+    st.markdown(f"**{construct.describe()}.** Masked for the search: {masked}.")
     for note in construct.notes:
         st.caption(literal(note))
     _show_metal_hints(construct)

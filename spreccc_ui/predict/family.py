@@ -8,11 +8,11 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from spreccc_core.bank import Bank, Record
-from spreccc_core.chemistry import is_precipitant
+from spreccc_core.chemistry import describe_with_ph, is_precipitant
 from spreccc_core.models import Prediction
 from spreccc_core.models.family import Family, family_of
-from spreccc_core.report import Json, describe_with_ph
 from spreccc_core.search import longest_passenger
+from spreccc_core.storage import Json
 from spreccc_ui.session import remembered
 from spreccc_ui.text import hover
 from spreccc_ui.theme import GREY, PALETTE, RED, draw, figure

@@ -9,8 +9,8 @@ import streamlit as st
 from spreccc_core.arrays import Integers
 from spreccc_core.models import CalibratedPrediction, Prediction
 from spreccc_core.models.precedents import fully_scored, identical_recipes, matches
-from spreccc_core.report import Json
 from spreccc_core.spreadsheets import csv_bytes
+from spreccc_core.storage import Json
 from spreccc_ui.construct_figure import construct_figure
 from spreccc_ui.predict.precedent import show_precedent
 from spreccc_ui.predicting import choices

@@ -2,9 +2,10 @@
 
 import streamlit as st
 
+from spreccc_core.chemistry import describe_with_ph
 from spreccc_core.models import Prediction
-from spreccc_core.report import Json, describe_with_ph, supporting_rows
 from spreccc_core.spreadsheets import csv_bytes
+from spreccc_core.storage import Json
 from spreccc_ui.session import remembered
 
 
@@ -30,7 +31,7 @@ def _rows(prediction: Prediction) -> list[Json]:
             "Recipe": describe_with_ph(recipe.components, recipe.ph),
             "Used for": "similar proteins" if len(recipe.rows) else "other proteins",
             "Supporting entries": " ".join(
-                prediction.bank.labels(supporting_rows(prediction.bank, recipe))
+                prediction.bank.labels(recipe.supporting(prediction.bank))
             ),
         }
         for recipe in prediction.recipes

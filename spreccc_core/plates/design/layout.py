@@ -8,6 +8,7 @@ from spreccc_core.bank import TEMPERATURE
 from spreccc_core.chemistry import chemical, describe
 from spreccc_core.errors import InputError
 from spreccc_core.models import Prediction
+from spreccc_core.plates.chelators import with_chelator_warnings
 from spreccc_core.plates.design.candidates import candidates
 from spreccc_core.plates.design.composing import general_grid
 from spreccc_core.plates.design.condition import Candidate, ph_of
@@ -56,7 +57,7 @@ def design_plate(prediction: Prediction, bench: Bench, wishes: Wishes) -> Plate:
     )
     sample, construct = sample_of(prediction), prediction.construct
     blind = not construct.chains
-    return Plate(
+    plate = Plate(
         f"General plate, {sample}" if blind else f"Plate for {construct.name}",
         wells,
         bench.volume_ul,
@@ -67,6 +68,7 @@ def design_plate(prediction: Prediction, bench: Bench, wishes: Wishes) -> Plate:
         tuple(dict.fromkeys(line for mixture in mixtures for line in mixture.to_prepare)),
         tuple(_notes(wells, sample)),
     )
+    return with_chelator_warnings(plate)
 
 
 def _laid_out(chosen: Sequence[Candidate]) -> list[Candidate]:

@@ -9,8 +9,7 @@ from typing import Any, Literal, get_args, get_origin, get_type_hints
 from spreccc_core.chemistry import chemical
 from spreccc_core.errors import InputError
 from spreccc_core.plates.plate import Plate, well_names
-from spreccc_core.report import Json, component_json
-from spreccc_core.storage import check_stamp
+from spreccc_core.storage import Json, check_stamp
 
 KIND, VERSION = "plate", 1
 MAX_PLATE_BYTES = 5_000_000
@@ -23,7 +22,7 @@ def plate_json(plate: Plate) -> Json:
         "wells": [
             {
                 "well": well.name,
-                "components": [component_json(component) for component in well.components],
+                "components": [component.to_json() for component in well.components],
                 "pipette": [
                     {
                         "stock": portion.stock.label,

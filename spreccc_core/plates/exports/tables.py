@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from spreccc_core.plates.plate import Plate
-from spreccc_core.report import Json
 from spreccc_core.spreadsheets import csv_bytes
+from spreccc_core.storage import Json
 
 from . import facts
 

@@ -10,6 +10,7 @@ from spreccc_core.chemistry import Component
 from spreccc_core.errors import InputError
 from spreccc_core.models import Prediction, check_level
 from spreccc_core.plates.buffers import buffer_range, can_hold
+from spreccc_core.plates.chelators import with_chelator_warnings
 from spreccc_core.plates.mixing import Bench, Mixture, Unmixable, default_volume, mix
 from spreccc_core.plates.plate import SHAPES, Drops, Plate, Stock, Well, well_names
 from spreccc_core.plates.rules import risks
@@ -75,7 +76,7 @@ def optimise(
         plate = replace(plate, drops=Drops(protein_mg_ml=hit.protein_mg_ml))
     if prediction:
         sequence, sample = prediction.construct.sequence, prediction.neighbours.sample
-        plate = replace(plate, sequence=sequence, sample=sample)
+        plate = with_chelator_warnings(replace(plate, sequence=sequence, sample=sample))
     return replace(plate, notes=(*_layout_notes(plate, grid.varied, columns, rows), *notes))
 
 
