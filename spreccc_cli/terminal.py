@@ -2,9 +2,10 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
+from functools import cache
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -50,23 +51,20 @@ def print_json_list(items: Iterable[str]) -> None:
 @contextmanager
 def progress_bars() -> Iterator[Progress]:
     """A bar a stage, with the time left, on standard error."""
-    from rich import progress
-    from rich.console import Console
+    tasks: dict[str, Any] = {}
+    with ExitStack() as shown:
 
-    console = Console(stderr=True)
-    bars = progress.Progress(console=console, redirect_stdout=False)
-    tasks: dict[str, progress.TaskID] = {}
+        @cache
+        def bars() -> Any:
+            from rich import console, progress
 
-    def report(stage: str, done: int, total: int) -> None:
-        if not done:  # a job that is refused at once prints only its refusal
-            return
-        if stage not in tasks:
-            bars.start()
-            tasks[stage] = bars.add_task(stage)
-        bars.update(tasks[stage], completed=done, total=total)
+            display = progress.Progress(console=console.Console(stderr=True), redirect_stdout=False)
+            return shown.enter_context(display)
 
-    try:
+        def report(stage: str, done: int, total: int) -> None:
+            if done:  # a job that is refused at once prints only its refusal
+                if stage not in tasks:
+                    tasks[stage] = bars().add_task(stage)
+                bars().update(tasks[stage], completed=done, total=total)
+
         yield report
-    finally:
-        if tasks:
-            bars.stop()

@@ -26,7 +26,7 @@ def prediction_json(prediction: Prediction, level: float = 0.75) -> Json:
 
     def estimate(variable: str) -> Json | None:
         density = prediction.density(variable)
-        return vars(density.estimate(level)) if density else None
+        return dict(vars(density.estimate(level))) if density else None
 
     def ingredient(name: str, variable: str) -> Json:
         return {

@@ -47,7 +47,7 @@ def construct_figure(construct: Construct, neighbours: Sequence[tuple[str, Match
     ]
     rows = {"tickvals": list(range(len(labels))), "ticktext": labels, "showgrid": False}
     return figure(
-        [_trace(kind, each) for kind, each in bars.items() if each],
+        [_trace(kind, each, construct.length) for kind, each in bars.items() if each],
         "Residue" if len(lengths) == 1 else "Residues, chain after chain",
         "",
         120 + 24 * len(neighbours),
@@ -57,7 +57,7 @@ def construct_figure(construct: Construct, neighbours: Sequence[tuple[str, Match
     )
 
 
-def _trace(kind: str, bars: list[tuple[int, int, int, int, str]]) -> dict[str, Any]:
+def _trace(kind: str, bars: list[tuple[int, int, int, int, str]], length: int) -> dict[str, Any]:
     return {
         "type": "bar",
         "orientation": "h",
@@ -65,7 +65,10 @@ def _trace(kind: str, bars: list[tuple[int, int, int, int, str]]) -> dict[str, A
         "y": [line for line, *_ in bars],
         "base": [offset + start for _, offset, start, _, _ in bars],
         "x": [end - start for _, _, start, end, _ in bars],
-        "text": [label for *_, label in bars],
+        # A label that would not fit is left to the hover.
+        "text": [
+            label * (120 * (end - start) > len(label) * length) for *_, start, end, label in bars
+        ],
         "textposition": "inside",
         "insidetextanchor": "middle",
         "textangle": 0,

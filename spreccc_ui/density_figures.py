@@ -66,7 +66,8 @@ def density_figure(variable: str, predictions: Mapping[str, Prediction], level: 
     if len(used):
         traces.append(_neighbours(used.values, np.full(len(used), -0.05 * top), used.weights))
     per = {PH: "pH unit", TEMPERATURE: "°C"}.get(variable, "tenfold")
-    ticks = [float(f"{digit}e{power}") for power in range(-7, 3) for digit in (1, 2, 5)]
+    digits = (1, 1.5, 2, 3, 5, 7) if grid[-1] < 30 * grid[0] else (1, 3)
+    ticks = [float(f"{digit}e{power}") for power in range(-7, 3) for digit in digits]
     axis = {"type": "log", "tickvals": ticks, "ticktext": [f"{tick:g}" for tick in ticks]}
     return figure(
         traces, axis_title(variable), f"Density (per {per})", xaxis=axis if logarithmic else {}
@@ -85,7 +86,7 @@ def polymer_figure(
     def surface(of: Prediction) -> dict[str, Any]:
         # On a logarithmic axis, equal areas must hold equal probability.
         heights = of.polymer_pdf(polymer, amounts, lengths) * lengths[:, None]
-        scaled = (heights / (heights.max() or 1)).T.astype(np.float32)
+        scaled = np.sqrt(heights / (heights.max() or 1)).T.astype(np.float32)
         return {"x": lengths, "y": amounts, "z": scaled, "showscale": False, "hoverinfo": "skip"}
 
     colour = MODEL_COLOURS[prediction.model_name]
@@ -101,7 +102,7 @@ def polymer_figure(
             "type": "contour",
             "name": "baseline",
             "showlegend": True,
-            "contours": {"coloring": "none", "start": 0.05, "end": 0.65, "size": 0.3},
+            "contours": {"coloring": "none", "start": 0.25, "end": 0.75, "size": 0.5},
             "line": {"color": GREY, "dash": "dash"},
         },
         {

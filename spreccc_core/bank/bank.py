@@ -24,6 +24,7 @@ from spreccc_core.bank.chains import Chains
 from spreccc_core.bank.conditions import Conditions, Outcomes
 from spreccc_core.bank.curation import Funnel, curate
 from spreccc_core.bank.records import Record, records_of
+from spreccc_core.chemistry import Component, Recipe
 from spreccc_core.errors import InputError
 from spreccc_core.progress import Progress, silent
 from spreccc_core.search import MashIndex, SeedIndex
@@ -133,6 +134,11 @@ class Bank:
 
     def records(self, rows: Integers | Sequence[int]) -> list[Record]:
         return records_of(self.table, rows)
+
+    def reservoirs(self, rows: Integers) -> list[tuple[Component, ...]]:
+        """Quicker than `records`, for the recipes alone."""
+        lists = self.column("components", rows)
+        return [Recipe(tuple(Component(**part) for part in each)).reservoir for each in lists]
 
     def column(self, name: str, rows: Integers) -> list:
         return self.table[name].take(np.asarray(rows, dtype=int)).to_pylist()

@@ -16,4 +16,12 @@ class Component:
     high: float | None = None
 
     def to_json(self) -> dict[str, str | float | None]:
-        return {field: getattr(self, field) for field in self.__dataclass_fields__}
+        return {
+            "name": self.name,
+            "amount": self.amount,
+            "unit": self.unit,
+            "ph": self.ph,
+            "role": self.role,
+            "low": self.low,
+            "high": self.high,
+        }

@@ -3,19 +3,27 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import NormalDist
+from typing import SupportsFloat
 
 import numpy as np
-from scipy.special import ndtr, ndtri
 
 from spreccc_core.arrays import Floats
 from spreccc_core.bank import PH, TEMPERATURE, Tally
 from spreccc_core.errors import InputError
 
 _ROOT_TWO_PI = np.sqrt(2 * np.pi)
+_ZOOM = np.linspace(-1, 1, 17)
 
 
 def normal_pdf(z: Floats) -> Floats:
     return np.exp(-0.5 * z * z) / _ROOT_TWO_PI
+
+
+def normal_cdf(z: Floats) -> Floats:
+    from scipy.special import ndtr  # slow to import, and only the published model needs it
+
+    return ndtr(z)
 
 
 def check_level(level: float) -> None:
@@ -59,15 +67,26 @@ class Density(ABC):
     def median(self) -> float:
         return float(self.quantiles(np.array([0.5]))[0])
 
+    def within_bounds(self, x: SupportsFloat) -> float:
+        return float(min(max(float(x), self.bounds[0]), self.bounds[1]))
+
     def interval(self, level: float) -> tuple[float, float]:
         """The central interval that holds the share `level`."""
         estimate = self.estimate(level)
         return estimate.low, estimate.high
 
     def estimate(self, level: float) -> Estimate:
-        check_level(level)
-        low, median, high = self.quantiles(0.5 + np.array([-0.5, 0, 0.5]) * level).tolist()
-        return Estimate(self.mean, median, self.mode, low, high)
+        if level not in self._estimates:
+            check_level(level)
+            shares = np.array([0.5 - level / 2, 0.5, min(0.5 + level / 2, 1 - 1e-16)])
+            low, median, high = self.quantiles(shares).tolist()
+            self._estimates[level] = Estimate(self.mean, median, self.mode, low, high)
+        return self._estimates[level]
+
+    @cached_property
+    def _estimates(self) -> dict[float, Estimate]:
+        """A chemical that no neighbour used has the same density for every query."""
+        return {}
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +110,7 @@ class GaussianMixture(Density):
         return self.kernels(x) @ self.weights
 
     def cdf(self, x: Floats) -> Floats:
-        return ndtr((np.asarray(x)[..., None] - self.centres) / self.widths) @ self.weights
+        return normal_cdf((np.asarray(x)[..., None] - self.centres) / self.widths) @ self.weights
 
     def cdf_jump(self, x: float) -> tuple[float, float]:
         low, high = self.bounds
@@ -100,20 +119,24 @@ class GaussianMixture(Density):
 
     def quantiles(self, shares: Floats) -> Floats:
         # The mixture's quantile lies among its components'. Newton's method, or else bisection.
-        own = self.centres + self.widths * ndtri(shares)[:, None]
+        own = self.centres + self.widths * np.array(
+            [[NormalDist().inv_cdf(share)] for share in shares]
+        )
         low, high, x = own.min(axis=1), own.max(axis=1), own @ self.weights
+        heights = self.weights / self.widths
         for _ in range(100):
-            excess = self.cdf(x) - shares
-            if np.abs(excess).max() < 1e-9:
+            z = (x[:, None] - self.centres) / self.widths
+            excess = normal_cdf(z) @ self.weights - shares
+            if abs(excess).max() < 1e-7:
                 break
             low, high = np.where(excess < 0, x, low), np.where(excess > 0, x, high)
-            step = x - excess / np.maximum(self.pdf(x), 1e-300)
+            step = x - excess / (normal_pdf(z) @ heights + 1e-300)
             x = np.where((step >= low) & (step <= high), step, (low + high) / 2)
         return np.clip(x, *self.bounds)
 
     @cached_property
     def mean(self) -> float:
-        return float(np.clip(self.centres @ self.weights, *self.bounds))
+        return self.within_bounds(self.centres @ self.weights)
 
     @cached_property
     def mode(self) -> float:
@@ -124,25 +147,19 @@ def joint_mode(*margins: GaussianMixture) -> tuple[float, ...]:
     """The highest point of a mixture over one or two variables, by ever finer grids."""
     weights = margins[0].weights
     # Narrow peaks sit on centres, and broad ones between them.
-    axes = [
-        np.union1d(margin.centres, np.linspace(margin.centres.min(), margin.centres.max(), 33))
-        for margin in margins
-    ]
+    centres = [np.array(sorted(set(margin.centres.tolist()))) for margin in margins]
+    axes = [np.interp(np.arange(4 * len(each) - 3) / 4, range(len(each)), each) for each in centres]
     for _ in range(3):
         first, *second = (margin.kernels(axis) for margin, axis in zip(margins, axes, strict=True))
         heights = (first * weights) @ second[0].T if second else first @ weights
-        best = list(
-            zip(axes, map(int, np.unravel_index(heights.argmax(), heights.shape)), strict=True)
-        )
-        axes = [
-            np.union1d(
-                np.linspace(axis[max(at - 1, 0)], axis[min(at + 1, len(axis) - 1)], 17), axis[at]
-            )
-            for axis, at in best
+        best = divmod(int(heights.argmax()), len(axes[1])) if second else [int(heights.argmax())]
+        around = [
+            axis.take([at - 1, at, at + 1], mode="clip")
+            for axis, at in zip(axes, best, strict=True)
         ]
+        axes = [np.interp(_ZOOM, (-1, 0, 1), three) for three in around]
     return tuple(
-        float(np.clip(axis[at], *margin.bounds))
-        for (axis, at), margin in zip(best, margins, strict=True)
+        margin.within_bounds(three[1]) for three, margin in zip(around, margins, strict=True)
     )
 
 
@@ -176,7 +193,7 @@ class UsedValues(Density):
 
     @property
     def mean(self) -> float:
-        return float(np.clip(self.values @ self.shares, *self.bounds))
+        return self.within_bounds(self.values @ self.shares)
 
     @property
     def mode(self) -> float:

@@ -66,6 +66,11 @@ class Prediction(ABC):
         """What the neighbours used."""
         return self.bank.outcomes(self.neighbours.rows)
 
+    @cached_property
+    def voted_on(self) -> Flags:
+        """Whether any neighbour has a value, for each of `variables.continuous`."""
+        return np.isfinite(self.outcomes.values).sum(axis=0) > 0
+
     @property
     def verdict(self) -> str:
         """One line on how much precedent there is."""

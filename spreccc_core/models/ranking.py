@@ -71,14 +71,14 @@ class Ranking:
         self, bank: Bank, neighbours: Integers, count: int = SUGGESTED
     ) -> list[Suggestion]:
         typical = self.typical[:count]
-        records = iter(bank.records(typical[typical >= 0]))
+        reservoirs = iter(bank.reservoirs(typical[typical >= 0]))
         used = bank.conditions.recipe[neighbours]
         suggestions = []
         for place, row in enumerate(typical.tolist()):
-            record = next(records) if row >= 0 else None
-            rows = neighbours[used == self.keys[place]]
-            if record and (bank.conditions.has_amounts[row] or self.popular[place] < 0):
-                components, ph = record.reservoir, record.ph
+            reservoir = next(reservoirs) if row >= 0 else None
+            rows = neighbours[used == self.keys[place]] if reservoir else neighbours[:0]
+            if reservoir and (bank.conditions.has_amounts[row] or self.popular[place] < 0):
+                components, ph = reservoir, _known(bank.conditions.ph[row])
                 rows = np.append(row, rows[rows != row])
             else:
                 popular = self.background.recipes[self.popular[place]]
@@ -86,3 +86,7 @@ class Ranking:
             chances = float(self.probability[place]), float(self.from_neighbours[place])
             suggestions.append(Suggestion(components, ph, *chances, int(self.keys[place]), rows))
         return suggestions
+
+
+def _known(value: float) -> float | None:
+    return None if np.isnan(value) else float(value)

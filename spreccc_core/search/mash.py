@@ -9,7 +9,6 @@ from typing import Protocol, Self
 
 import mmh3
 import numpy as np
-from scipy.special import betainc
 
 from spreccc_core.arrays import Floats, Integers, run_starts, spans
 from spreccc_core.search.targets import AMINO_ACIDS, Targets, alphabet, letters_of, words
@@ -19,6 +18,7 @@ SKETCH_SIZE = 5000
 _HASH_SEED = 42
 _TARGET_BITS = 24  # a 9-mer takes 39 bits, so both fit a signed 64-bit posting
 _DIGITS = alphabet(AMINO_ACIDS)
+_LOG_FACTORIALS = np.append(0, np.cumsum(np.log(np.arange(1, SKETCH_SIZE + 5))))
 
 
 @dataclass(frozen=True)
@@ -111,4 +111,9 @@ def _p_value(shared: Integers, union: Integers, length: int, lengths: Integers) 
     space = float(len(AMINO_ACIDS)) ** KMER
     in_query, in_target = length / (length + space), lengths / (lengths + space)
     by_chance = in_query * in_target / (in_query + in_target - in_query * in_target)
-    return betainc(shared, union - shared + 1, by_chance)  # the binomial upper tail
+    # The binomial upper tail. Each term is under a thousandth of the last, so five are exact.
+    count = shared + np.arange(5)[:, None]
+    rest = union - count
+    choices = _LOG_FACTORIALS[union] - _LOG_FACTORIALS[count] - _LOG_FACTORIALS[np.abs(rest)]
+    terms = choices + count * np.log(by_chance) + rest * np.log1p(-by_chance)
+    return (np.exp(terms) * (rest >= 0)).sum(axis=0)

@@ -57,6 +57,7 @@ class CalibratedModel(Model):
             ]
             for polymer in POLYMERS
         }
+        self._usual: dict[tuple[str, str], Density | None] = {}
         return super().fit(bank)
 
     def find(self, construct: Construct, before: date | None = None) -> AlignedNeighbours:
@@ -66,6 +67,19 @@ class CalibratedModel(Model):
         if not isinstance(neighbours, AlignedNeighbours):
             raise InputError("The calibrated model needs the neighbours that it found itself.")
         return CalibratedPrediction(self, construct, neighbours)
+
+    def density_of(self, variable: str, tally: Tally) -> Density | None:
+        """A polymer's length is moved to the nearest that is sold."""
+        if (sold := self.sizes_.get(variable)) is not None:
+            nearest = np.abs(np.log(tally.values[:, None] / sold)).argmin(axis=1)
+            tally = Tally.of(sold[nearest], tally.weights)
+        return used_values(variable, tally)
+
+    def usual_density(self, sample: str, variable: str) -> Density | None:
+        if (sample, variable) not in self._usual:
+            tally = self.bank.backgrounds[sample].tallies[variable]
+            self._usual[sample, variable] = self.density_of(variable, tally)
+        return self._usual[sample, variable]
 
 
 class CalibratedPrediction(Prediction):
@@ -142,14 +156,11 @@ class CalibratedPrediction(Prediction):
         return Ranking.of(self.bank, self.neighbours.rows, votes, background, shares)
 
     def _density(self, variable: str) -> Density | None:
-        question, values = (
-            question_of(variable),
-            self.outcomes.values[:, self.variables.column[variable]],
-        )
+        column = self.variables.column[variable]
+        if not self.voted_on[column]:
+            return self._model.usual_density(self.neighbours.sample, variable)
+        question, usual = question_of(variable), self.background.tallies[variable]
         tally = mixed_tally(
-            question, self.background.tallies[variable], values, self.weights[question]
+            question, usual, self.outcomes.values[:, column], self.weights[question]
         )
-        if (sold := self._model.sizes_.get(variable)) is not None:
-            nearest = np.abs(np.log(tally.values[:, None] / sold)).argmin(axis=1)
-            tally = Tally.of(sold[nearest], tally.weights)
-        return used_values(variable, tally)
+        return self._model.density_of(variable, tally)

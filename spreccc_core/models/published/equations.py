@@ -5,10 +5,9 @@ neighbour; `present` and `values` have a row a neighbour and a column a variable
 """
 
 import numpy as np
-from scipy.special import ndtr
 
 from spreccc_core.arrays import Flags, Floats, Integers
-from spreccc_core.models.density import normal_pdf
+from spreccc_core.models.density import normal_cdf, normal_pdf
 
 
 def sigmoid(z: Floats) -> Floats:
@@ -79,7 +78,7 @@ def window_loss_gradient(
     by_log_width = (upper * normal_pdf(upper) - lower * normal_pdf(lower)) * known
     own, partner = pairs
     if len(own):
-        by_log_width[..., own] *= ndtr(upper[..., partner]) - ndtr(lower[..., partner])
+        by_log_width[..., own] *= normal_cdf(upper[..., partner]) - normal_cdf(lower[..., partner])
 
     total, by_weight = by_log_width.sum(axis=-2), by_log_width * (1 - weights)
     at_one = sigmoid(w[0] + slope)

@@ -67,8 +67,8 @@ class PublishedModel(Model):
         self, variables: tuple[str, ...], similarity: Floats, values: Floats
     ) -> list[GaussianMixture]:
         """Model 3 for one variable or Model 4 for two, from the neighbours that have them all."""
-        known = ~np.isnan(values).any(axis=1)
-        if known.any():
+        if len(similarity):
+            known = ~np.isnan(values).any(axis=1)
             return self._margins(variables, similarity[known], values[known])
         if variables not in self._without_neighbours:  # most chemicals of most queries
             self._without_neighbours[variables] = self._margins(
@@ -153,8 +153,10 @@ class PublishedPrediction(Prediction):
 
     def _margins_of(self, group: tuple[str, ...]) -> list[GaussianMixture]:
         if group not in self._margins and all(len(self.bank.background.tallies[v]) for v in group):
-            values = self._values[:, [self.variables.column[variable] for variable in group]]
-            self._margins[group] = self._model.margins(group, self._similarity, values)
+            columns = [self.variables.column[variable] for variable in group]
+            voters = slice(None if self.voted_on[columns[0]] else 0)
+            values = self._values[voters, columns]
+            self._margins[group] = self._model.margins(group, self._similarity[voters], values)
         return self._margins.get(group, [])
 
     @cached_property
