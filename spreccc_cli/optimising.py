@@ -31,7 +31,7 @@ def optimise(
     volume: Annotated[
         float | None, typer.Option(help="µL a well. Default: 500, or 200 for 96 wells.")
     ] = None,
-    least: Annotated[float, typer.Option(help="The pipette's minimum, in µL.")] = 1.0,
+    pipette_minimum: Annotated[float, typer.Option(help="The pipette's minimum, in µL.")] = 1.0,
     only_my_stocks: Annotated[
         bool, typer.Option("--only-my-stocks", help="Propose no stock beyond the saved list.")
     ] = False,
@@ -46,15 +46,14 @@ def optimise(
     from spreccc_core import api
     from spreccc_core.plates import optimise as grids
     from spreccc_core.plates.mixing import Bench, default_volume
-    from spreccc_core.workspace.stocks import SavedStocks
 
     hit = grids.read_hit(recipe)
-    stocks = SavedStocks(api.Workspace(bank).saved / "stocks.json").load()
+    stocks = api.Workspace(bank).stocks.load()
     volume = default_volume(wells) if volume is None else volume
     plate = grids.optimise(
         hit,
         wells,
-        Bench(volume, least, stocks, only_my_stocks),
+        Bench(volume, pipette_minimum, stocks, only_my_stocks),
         across=grids.Axis(across, *_ends(across_range), across_step),
         down=grids.Axis(down, *_ends(down_range), down_step),
         prediction=(

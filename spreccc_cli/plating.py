@@ -42,12 +42,11 @@ def plate(
     from spreccc_core.plates.design import Wishes, design_plate, read_sample_buffer, split_names
     from spreccc_core.plates.mixing import Bench, default_volume
     from spreccc_core.sequence import Refusal
-    from spreccc_core.workspace.stocks import SavedStocks
 
     avoided = split_names(";".join(avoid or ()))
     wishes = Wishes(wells, ph, avoided, avoid_hazards, read_sample_buffer(sample_buffer))
     text, opened = read_input(file), api.open_bank(bank)
-    stocks = SavedStocks(api.Workspace(bank).saved / "stocks.json").load()
+    stocks = api.Workspace(bank).stocks.load()
     volume_ul = default_volume(wells) if volume is None else volume
     bench = Bench(volume_ul, pipette_minimum, stocks, only_my_stocks)
     query, *others = api.read_queries(text, opened)

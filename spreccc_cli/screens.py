@@ -61,6 +61,5 @@ def remove(name: str, bank: BankOption = None) -> None:
 
 def _saved(bank: Path | None) -> "SavedScreens":
     from spreccc_core.api import Workspace
-    from spreccc_core.workspace.screens import SavedScreens
 
-    return SavedScreens(Workspace(bank).saved / "screens.json")
+    return Workspace(bank).screens

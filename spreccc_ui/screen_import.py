@@ -43,7 +43,7 @@ class _SessionScreens:
 def _store() -> SavedScreens | _SessionScreens:
     if serves_network():
         return _SessionScreens()
-    return SavedScreens(Workspace().saved / "screens.json")
+    return Workspace().screens
 
 
 def available_screens() -> list[Screen]:

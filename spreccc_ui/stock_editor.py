@@ -56,7 +56,7 @@ def _microlitres(
 
 
 def _saved() -> SavedStocks:
-    return SavedStocks(Workspace().saved / "stocks.json")
+    return Workspace().stocks
 
 
 def _current() -> tuple[Stock, ...]:

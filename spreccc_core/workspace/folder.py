@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from platformdirs import user_data_path
 
@@ -25,6 +26,11 @@ from spreccc_core.sources import (
 )
 from spreccc_core.workspace.own_records import OwnRecords, digest
 
+if TYPE_CHECKING:
+    from spreccc_core.workspace.plates import SavedPlates
+    from spreccc_core.workspace.screens import SavedScreens
+    from spreccc_core.workspace.stocks import SavedStocks
+
 BANK_VARIABLE = "SPRECCC_BANK"
 RCSB = "the PDB, from RCSB"
 
@@ -39,6 +45,25 @@ class Workspace:
         self.saved = self.folder / "spreccc-saved"
         self.evaluation_file = self.folder / "spreccc-evaluation.json"
         self.own_records = OwnRecords(self.saved / "records.parquet")
+
+    # The plates room is imported late, since a prediction does not need it.
+    @property
+    def stocks(self) -> "SavedStocks":
+        from spreccc_core.workspace.stocks import SavedStocks
+
+        return SavedStocks(self.saved / "stocks.json")
+
+    @property
+    def screens(self) -> "SavedScreens":
+        from spreccc_core.workspace.screens import SavedScreens
+
+        return SavedScreens(self.saved / "screens.json")
+
+    @property
+    def plates(self) -> "SavedPlates":
+        from spreccc_core.workspace.plates import SavedPlates
+
+        return SavedPlates(self.saved / "plates")
 
     def bank(self) -> Bank:
         """The current bank, or the starter bank while there is none."""

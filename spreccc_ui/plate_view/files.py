@@ -17,7 +17,7 @@ from spreccc_ui.text import literal
 
 
 def saved_plates() -> SavedPlates:
-    return SavedPlates(Workspace().saved / "plates")
+    return Workspace().plates
 
 
 def show_files(plate: Plate, key: str) -> None:
