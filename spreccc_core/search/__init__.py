@@ -2,6 +2,7 @@
 
 from spreccc_core.search.alignment import LONGEST_TRACED, Alignment, AlignmentHits, align, search
 from spreccc_core.search.antibodies import is_antibody
+from spreccc_core.search.cleavage import cleaved
 from spreccc_core.search.fusions import Partner
 from spreccc_core.search.mash import MashHits, MashIndex, MashSearch, significance_threshold
 from spreccc_core.search.mash_program import MashProgram
@@ -27,6 +28,7 @@ __all__ = [
     "SeedIndex",
     "Targets",
     "align",
+    "cleaved",
     "describe_set_aside",
     "is_antibody",
     "longest_passenger",

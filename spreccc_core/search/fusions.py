@@ -60,12 +60,20 @@ def find_partners(masked: str) -> tuple[Partner, ...]:
     A partner with no passenger is itself the target, and is not reported. Of different partners
     fused only to each other the last is the target, since carriers go at the N terminus.
     """
-    found = [copy for name in _suspects(masked) for copy in _copies(masked, name)]
-    copies = _without_overlap(found)
+    copies = _all_copies(masked)
     partners = tuple(copy.partner for copy in copies)
     if not copies or _longest_passenger(masked, copies) >= LEAST_PASSENGER:
         return partners
     return tuple(partner for partner in partners if partner.name != partners[-1].name)
+
+
+def find_carriers(masked: str) -> list[Partner]:
+    """Every known partner in a chain, however little else it holds."""
+    return [copy.partner for copy in _all_copies(masked)]
+
+
+def _all_copies(masked: str) -> list[_Copy]:
+    return _without_overlap([copy for name in _suspects(masked) for copy in _copies(masked, name)])
 
 
 @cache

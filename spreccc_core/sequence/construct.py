@@ -1,13 +1,11 @@
 """What a user wants to crystallize: one protein chain or several."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from itertools import pairwise
+from dataclasses import dataclass
 from typing import Self
 
 from spreccc_core.errors import InputError
 from spreccc_core.sequence import properties
-from spreccc_core.sequence.motifs import motifs
 from spreccc_core.sequence.tags import Span, find_tags, mask_spans
 
 
@@ -68,17 +66,6 @@ class Construct:
         chains = f" in {len(self.chains)} chains" if len(self.chains) > 1 else ""
         return f"{self.length:,} residues{chains}, {self.mass_da / 1000:.1f} kDa, pI {self.pi:.1f}"
 
-    def cleaved(self) -> Self:
-        """Cut every protease site, and keep of each chain the piece with the most protein."""
-        chains, notes = [], []
-        for number, chain in enumerate(self.chains, 1):
-            kept, note = _cleave(chain)
-            chains.append(kept)
-            if note:
-                notes.append(f"Chain {number}: {note}" if len(self.chains) > 1 else note)
-        notes = notes or ["No protease site was found, so nothing was cut."]
-        return replace(self, chains=tuple(chains), notes=(*self.notes, *notes))
-
 
 def as_complex(constructs: Iterable[Construct]) -> Construct:
     """One query that holds the chains of all."""
@@ -92,34 +79,3 @@ def as_complex(constructs: Iterable[Construct]) -> Construct:
         tuple(chain for part in parts for chain in part.chains),
         tuple(f"{part.name}: {note}" for part in parts for note in part.notes),
     )
-
-
-def _cleave(chain: ProteinChain) -> tuple[ProteinChain, str | None]:
-    sites = _cut_sites(chain)
-    if not sites:
-        return chain, None
-    masked = chain.masked
-    start, end = max(
-        pairwise([0, *sorted(sites), len(masked)]),
-        key=lambda piece: piece[1] - piece[0] - masked.count("X", *piece),
-    )
-    # What is left of a site is too short to be recognised again, so its spans are carried over.
-    spans = tuple(
-        replace(span, start=max(span.start, start) - start, end=min(span.end, end) - start)
-        for span in chain.spans
-        if span.start < end and span.end > start
-    )
-    names = " and the ".join(dict.fromkeys(sites[edge] for edge in (start, end) if edge in sites))
-    note = f"Cut at the {names}: residues {start + 1} to {end} of {len(masked)} are kept."
-    return ProteinChain(chain.sequence[start:end], spans), note
-
-
-def _cut_sites(chain: ProteinChain) -> dict[int, str]:
-    """The name of the site at each bond that a protease would cut."""
-    sites = {}
-    for span in chain.spans:
-        for residues, offset in motifs().cuts.items():
-            start = chain.sequence.find(residues, span.start, span.end)
-            if start >= 0 and start + offset < len(chain.sequence):
-                sites[start + offset] = span.name
-    return sites

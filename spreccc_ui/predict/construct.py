@@ -26,6 +26,7 @@ def _show_metal_hints(construct: Construct) -> None:
     for motif, site in {site.motif: site for site in reversed(sites)}.items():
         measured = model.calibration.site_figures.get(motif)
         st.caption(
-            f"A possible {site.metal} site: {motif} at {site.start + 1}-{site.end}. Only a hint"
-            + (f": {measured}." if measured else ".")
+            f"A possible {site.metal} site: {motif} at {site.start + 1}-{site.end}. Only "
+            "a hint, but chelators such as EDTA and citrate could strip it"
+            + (f". As for recipes: {measured}." if measured else ".")
         )

@@ -2,6 +2,7 @@ import pytest
 from Bio.SeqUtils.ProtParam import ProteinAnalysis
 
 from spreccc_core.errors import InputError
+from spreccc_core.search import cleaved
 from spreccc_core.sequence import Construct, as_complex, examples
 
 LYSOZYME = examples()["Hen lysozyme"]
@@ -59,19 +60,19 @@ def test_a_complex_of_nothing_is_refused():
     ],
 )
 def test_cleavage_leaves_the_known_scar(leader, tail, left_before, left_after):
-    cleaved = Construct.of(leader + CDK2 + tail).cleaved()
-    assert cleaved.sequence == left_before + CDK2 + left_after
-    assert cleaved.longest.masked.strip("X") == CDK2
-    assert cleaved.notes[0].startswith("Cut at the")
+    cut = cleaved(Construct.of(leader + CDK2 + tail))
+    assert cut.sequence == left_before + CDK2 + left_after
+    assert cut.longest.masked.strip("X") == CDK2
+    assert cut.notes[0].startswith("Cut at the")
 
 
 def test_a_peptide_is_kept_rather_than_its_longer_tag():
     peptide = LYSOZYME[:14]
     construct = Construct.of("MHHHHHHSSGVDLGTENLYFQS" + peptide)
-    assert construct.cleaved().sequence == "S" + peptide
+    assert cleaved(construct).sequence == "S" + peptide
 
 
 def test_without_a_site_nothing_is_cut():
-    cleaved = Construct.of(CDK2 + "LEHHHHHH").cleaved()
-    assert cleaved.sequence == CDK2 + "LEHHHHHH"
-    assert "No protease site" in cleaved.notes[0]
+    cut = cleaved(Construct.of(CDK2 + "LEHHHHHH"))
+    assert cut.sequence == CDK2 + "LEHHHHHH"
+    assert "No protease site" in cut.notes[0]
