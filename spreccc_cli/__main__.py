@@ -15,6 +15,8 @@ class _WithoutPandas:
 
 
 def run() -> None:
+    # Windows gives a redirected output a code page that lacks most of Unicode.
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     if sys.argv[1:2] == ["predict"]:
         sys.meta_path.insert(0, _WithoutPandas())
     main()

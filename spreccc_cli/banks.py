@@ -1,12 +1,14 @@
 """Commands that fill or train a bank."""
 
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from spreccc_cli.terminal import BankOption, progress_bars
+from spreccc_cli.terminal import BankOption, printable, progress_bars
+from spreccc_core.errors import BankError
 
 
 def build(
@@ -16,15 +18,24 @@ def build(
         datetime | None, typer.Option(formats=["%Y-%m-%d"], help="Keep only earlier entries.")
     ] = None,
 ) -> None:
-    """Make a bank from records."""
+    """Replace the bank with one of these records. To add the lab's own, use `records add`."""
     from spreccc_cli.summaries import bank_summary, reading_summary
     from spreccc_core.api import Workspace
+    from spreccc_core.bank import STARTER
 
+    workspace, replaced = Workspace(bank), None
+    with suppress(BankError):
+        replaced = workspace.store.provenance()
     with progress_bars() as progress:
-        built, reading = Workspace(bank).build(
+        built, reading = workspace.build(
             records, before=before.date() if before else None, progress=progress
         )
     print(*reading_summary(reading), *bank_summary(built), sep="\n")
+    if replaced and replaced.source not in (built.provenance.source, STARTER):
+        print(
+            f"This replaces the bank of {printable(replaced.source)}; a download is kept, for "
+            "`spreccc fetch`. To add records to a bank instead, use `spreccc records add`."
+        )
 
 
 def fetch(bank: BankOption = None) -> None:

@@ -1,6 +1,7 @@
 """The `spreccc` command. Each subcommand imports what it needs when it runs."""
 
 import sys
+from typing import Annotated
 
 import typer
 
@@ -28,6 +29,23 @@ for command in (
     app.command()(command)
 app.add_typer(records.commands, name="records")
 app.add_typer(screens.commands, name="screens")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"SPreCC {version('spreccc')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print it.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

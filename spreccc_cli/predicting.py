@@ -11,6 +11,8 @@ import typer
 from spreccc_cli import banks
 from spreccc_cli.terminal import (
     BankOption,
+    CleaveOption,
+    ComplexOption,
     InputArgument,
     JsonOption,
     SampleOption,
@@ -49,10 +51,8 @@ def predict(
     level: Annotated[float, typer.Option(help="The share inside each interval.")] = 0.75,
     as_json: JsonOption = False,
     sample: SampleOption = None,
-    one_complex: Annotated[
-        bool, typer.Option("--complex", help="The records are one complex.")
-    ] = False,
-    cleave: Annotated[bool, typer.Option("--cleave", help="The tag will be cleaved.")] = False,
+    one_complex: ComplexOption = False,
+    cleave: CleaveOption = False,
     fetch: Annotated[
         bool, typer.Option("--fetch-uniprot", help="Fetch accessions from UniProt.")
     ] = False,
@@ -71,6 +71,10 @@ def predict(
     from spreccc_core.sources import fetch_uniprot
 
     check_level(level)
+    if sample and model != "calibrated":
+        raise InputError(
+            "Only the calibrated model has sample types: leave out --sample or --model."
+        )
     text, opened = read_input(file), api.open_bank(bank)
     queries = api.read_queries(
         text,

@@ -20,6 +20,8 @@ SampleOption = Annotated[
     str | None,
     typer.Option(help="soluble, detergent or 'lipidic cubic phase'. Default: as suggested."),
 ]
+ComplexOption = Annotated[bool, typer.Option("--complex", help="The records are one complex.")]
+CleaveOption = Annotated[bool, typer.Option("--cleave", help="The tag will be cleaved.")]
 InputArgument = Annotated[str, typer.Argument(metavar="FILE|-", help="A file, or - for stdin.")]
 
 

@@ -5,13 +5,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from spreccc_core.bank import Bank
-from spreccc_core.errors import InputError
 from spreccc_core.evaluation import Evaluation
 from spreccc_core.models import MODELS, Model, Prediction, load_model
 from spreccc_core.progress import Progress, silent
-from spreccc_core.queries import read_queries
+from spreccc_core.queries import read_construct, read_queries
 from spreccc_core.report import prediction_json
-from spreccc_core.sequence import Construct, Refusal
+from spreccc_core.sequence import Construct
 from spreccc_core.workspace import Workspace
 
 __all__ = [
@@ -25,6 +24,7 @@ __all__ = [
     "plate",
     "predict",
     "prediction_json",
+    "read_construct",
     "read_queries",
 ]
 
@@ -78,14 +78,7 @@ def predict(query: str | Construct, model: Model, *, sample: str | None = None) 
     `sample` overrules the suggested type: "soluble", "detergent" or "lipidic cubic phase".
     """
     if isinstance(query, str):
-        first, *others = read_queries(query, model.bank)
-        if others:
-            raise InputError(
-                f"The text holds {len(others) + 1} records; `read_queries` lists them."
-            )
-        if isinstance(first, Refusal):
-            raise InputError(first.error)
-        query = first
+        query = read_construct(query, model.bank)
     neighbours = model.find(query)
     return model.predict(query, neighbours.with_sample(sample or neighbours.sample))
 

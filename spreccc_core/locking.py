@@ -1,5 +1,6 @@
 """One writer at a time for a file that is read, changed and written back."""
 
+import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,5 +20,6 @@ def locked(path: Path) -> Iterator[None]:
     except OSError as error:
         raise BankError(
             f"Cannot write to {path.parent}: {error.strerror or error}. "
-            "Free some space, or choose another folder with --bank."
+            + ("Free some space, or choose" if error.errno == errno.ENOSPC else "Choose")
+            + " another folder with --bank."
         ) from error

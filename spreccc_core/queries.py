@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from spreccc_core.bank import Bank
 from spreccc_core.errors import InputError
+from spreccc_core.search import cleaved
 from spreccc_core.sequence import (
     MAX_LENGTH,
     Construct,
@@ -37,8 +38,23 @@ def read_queries(
         for record in read_records(text)
     ]
     if cleave:
-        queries = [query.cleaved() if isinstance(query, Construct) else query for query in queries]
+        queries = [cleaved(query) if isinstance(query, Construct) else query for query in queries]
     return [_joined(queries)] if one_complex else queries
+
+
+def read_construct(
+    text: str, bank: Bank, *, one_complex: bool = False, cleave: bool = False
+) -> Construct:
+    """For text that must hold exactly one."""
+    query, *others = read_queries(text, bank, one_complex=one_complex, cleave=cleave)
+    if others:
+        raise InputError(
+            f"This takes one construct, and the input holds {len(others) + 1:,} records. "
+            "If they are one complex, say so (--complex)."
+        )
+    if isinstance(query, Refusal):
+        raise InputError(query.error)
+    return query
 
 
 def _joined(queries: list[Query]) -> Query:

@@ -16,6 +16,11 @@ def csv_bytes(rows: Sequence[Mapping[str, object]]) -> bytes:
     return file.getvalue().encode("utf-8-sig")
 
 
+def without_shield(text: str) -> str:
+    """Text as it was before `csv_bytes` put an apostrophe in front of it."""
+    return text[1:] if _inert(text[1:]) == text else text
+
+
 def _inert(value: object) -> object:
     is_formula = isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS)
     return f"'{value}" if is_formula else value

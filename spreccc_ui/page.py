@@ -68,8 +68,8 @@ def page(title: str) -> Iterator[Bank]:
         st.stop()
     if bank.provenance.source == STARTER:
         st.warning(
-            f"This bank holds only {len(bank)} starter records, so most proteins will find no "
-            "relative. Fill it with the whole PDB on the Database page."
+            "Of the PDB, this bank holds only a few starter entries, so most proteins will find "
+            "no relative. Fill it with the whole PDB on the Database page."
         )
     with refusals():
         yield bank

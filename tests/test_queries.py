@@ -4,7 +4,7 @@ import pytest
 
 from spreccc_core.api import load_model, predict, read_queries
 from spreccc_core.errors import InputError
-from spreccc_core.sequence import Refusal
+from spreccc_core.sequence import Construct, Identifier, Refusal, read_records
 from spreccc_core.sources import fetch_uniprot
 from tests.rcsb_server import RcsbServer
 from tests.synthetic import HIS_TAG, LYSOZYME, bank_of, entry, protein
@@ -66,3 +66,11 @@ def test_low_complexity_finds_no_relative(real_bank, unit):
     (query,) = read_queries(protein("new", 60) + unit * 2000, real_bank)
     for name in ("calibrated", "published"):
         assert len(predict(query, load_model(real_bank, name)).neighbours) == 0
+
+
+def test_every_real_id_is_read_as_an_id(real_bank):
+    ids = [name for name in real_bank.ids[::25] if not name.isdigit()]
+    for name in (*ids, *map(str.lower, ids[::20])):
+        assert [record.value for record in read_records(name)] == [name.upper()]
+    assert [record.value for record in read_records("\n".join(ids))] == ids
+    assert [type(record) for record in read_records(f"{A}\n1AAY")] == [Construct, Identifier]

@@ -31,6 +31,7 @@ class Neighbours:
     mash_p: Floats | None = None
     identity: Floats | None = None
     coverage: Floats | None = None
+    excluded: int = 0
     sample: str = SAMPLES[0]  # suggested by the search; only the calibrated model reads it
 
     def __len__(self) -> int:
@@ -43,12 +44,22 @@ class Neighbours:
         return type(self)(**columns)
 
     def with_sample(self, sample: str) -> Self:
+        sample = {"lcp": SAMPLES[2]}.get(sample.lower(), sample.lower())
         if sample not in SAMPLES:
             raise InputError(f"There is no sample type {sample!r}: choose {', '.join(SAMPLES)}.")
         return replace(self, sample=sample)
 
     def without(self, rows: Iterable[int]) -> Self:
-        return self.select(~np.isin(self.rows, list(rows)))
+        kept = self.select(~np.isin(self.rows, list(rows)))
+        return replace(kept, excluded=self.excluded + len(self) - len(kept))
+
+    @property
+    def why_none(self) -> str:
+        return (
+            "Every similar entry is excluded"
+            if self.excluded
+            else "No similar protein is in the bank"
+        )
 
 
 class Prediction(ABC):

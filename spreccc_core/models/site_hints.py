@@ -20,7 +20,7 @@ class SiteFigures:
         return (
             f"of {self.queries:,} proteins of {self.period} with this motif, "
             f"{self.precision:.0%} had that metal in the reservoir, against {self.usual:.0%} of all"
-        )
+        ) + ("" if self.precision > 1.5 * self.usual else ", so it is no reason to add the metal")
 
 
 def sites_of(construct: Construct) -> list[tuple[int, MetalSite]]:

@@ -126,6 +126,9 @@ def _under_words(sections: list[_Section], line: str) -> _Section:
 def _continues(line: str, section: _Section, below: list[str]) -> bool:
     """Whether a line is residues. A short one could as well be a name, so its place decides."""
     previous = next((line for line in reversed(section.residues[-3:]) if line), "")
+    # An id such as 1AAY looks like a numbered line, but is one only under others.
+    if not previous[:1].isdigit() and identifiers_in(line):
+        return False
     following = next(filter(None, below), "")
     ends_paragraph = not any(below[:1])
     beside = f"{previous} {previous}" if previous else f"{following} {following}"

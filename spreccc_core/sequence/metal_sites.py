@@ -3,9 +3,10 @@
 import re
 from dataclasses import dataclass
 
-# Each motif with its usual metal. Those of the EF hand and of Walker A follow PROSITE.
+# Each motif with its usual metal. Those of the EF hand and of Walker A follow PROSITE; the
+# first kind of CxxC pair is the classical zinc finger.
 MOTIFS = {
-    "CxxC pair": ("zinc", re.compile("C..C.{4,40}?[CH]..[CH]")),
+    "CxxC pair": ("zinc", re.compile("C.{2,4}C.{12}H.{3,5}H|C..C.{4,40}?[CH]..[CH]")),
     "HExxH": ("zinc", re.compile("[^DEKRP][^DEKRP]HE[^EKRP][^EKRP]H[^P][^DEKRP]")),
     "EF hand": (
         "calcium",

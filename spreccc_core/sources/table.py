@@ -14,6 +14,7 @@ from spreccc_core.sources.reading import Reading, Rejected
 from spreccc_core.sources.sequence_cell import protein_sequences
 from spreccc_core.sources.spreadsheet import Sheet, read_sheets
 from spreccc_core.sources.temperatures import as_kelvin, heading_unit
+from spreccc_core.spreadsheets import without_shield
 
 Cells = dict[str, Cell]
 
@@ -103,7 +104,8 @@ def _entry(
 
 
 def _label(cell: Cell) -> str | None:
-    return None if is_missing(cell) else as_text(cell)
+    text = None if is_missing(cell) else as_text(cell)
+    return text and without_shield(text)
 
 
 def _identifier(cell: Cell) -> str:

@@ -1,5 +1,7 @@
 import json
 import socket
+import subprocess
+import sys
 
 import pytest
 
@@ -119,3 +121,17 @@ def test_evaluate_saves_its_tables(spreccc, tmp_path):
     saved = Evaluation.load(Workspace().evaluation_file)
     assert saved.tables["comparison"] == printed["comparison"]
     assert "chemical skill" in "".join(evaluation_summary(saved))
+
+
+def test_the_real_process_prints_any_name_in_any_locale(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    command = [sys.executable, "-m", "spreccc_cli", "predict", "-"]
+    printed = subprocess.check_output(command, input=f">α-lactalbumin\n{A}".encode())
+    assert printed.decode().startswith("α-lactalbumin: 200 residues")
+
+
+def test_replacing_another_bank_is_said(spreccc, table, tmp_path):
+    assert "replaces" not in spreccc("build", "--records", table).out
+    other = write_table(tmp_path / "other.csv", [entry("1", A)])
+    assert "replaces the bank of records.csv" in spreccc("build", "--records", other).out
+    assert spreccc("--version").out.startswith("SPreCC 0.")

@@ -15,6 +15,8 @@ def test_add_list_and_remove(spreccc, tmp_path):
     assert "1 added" in added.out
     assert "0 added, 1 already held" in spreccc("records", "add", table).out
     assert "1E10,'=20% PEG 3350,6.5,20.0" in spreccc("records", "list").out
+    table.write_text(spreccc("records", "list").out, encoding="utf-8")
+    assert "0 added, 1 already held" in spreccc("records", "add", table).out
     assert "1E10 (the lab's own)" in spreccc("predict", "-", stdin=A).out
     assert spreccc("records", "remove", "1E10").status == 0
     assert json.loads(spreccc("predict", "-", "--json", stdin=A).out)[0]["neighbours"] == []

@@ -64,6 +64,9 @@ def test_the_prediction_follows_an_excluded_neighbour(bank, name):
     fewer = found.without(bank.rows_with_id("synthetic-old"))
     salt = [model.predict(query, each).probability("sodium chloride") for each in (found, fewer)]
     assert salt[1] < salt[0] / 2
+    assert (
+        "Every similar entry is excluded" in model.predict(query, found.without(found.rows)).verdict
+    )
 
 
 def test_the_baseline_is_blind(bank):

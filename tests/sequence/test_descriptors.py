@@ -41,3 +41,9 @@ def test_a_his_tag_completes_no_site():
     tagged = LYSOZYME + "ACPNCGSAKLAGLEHHHHHH"
     assert "CxxC pair" in [site.motif for site in metal_sites(tagged[120:])]
     assert metal_sites(mask(tagged)[120:]) == []
+
+
+def test_each_zinc_finger_is_a_site():
+    zif268 = "MERPYACPVESCDRRFSRSDELTRHIRIHTGQKPFQCRICMRNFSRSDHL"
+    zif268 += "TTHIRTHTGEKPFACDICGRKFARSDERKRHTKIHLRQKD"
+    assert [(site.start, site.end) for site in metal_sites(zif268)] == [(6, 29), (36, 57), (64, 85)]

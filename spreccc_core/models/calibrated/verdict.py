@@ -36,14 +36,14 @@ def verdict(neighbours: AlignedNeighbours, figures: dict[str, BandFigures]) -> s
     band = band_of(neighbours)
     if band == NO_RELATIVE:
         found = (
-            "No similar protein is in the bank, so these figures are the PDB's averages, "
+            f"{neighbours.why_none}, so these figures are the PDB's averages, "
             "shifted a little by the sequence's composition."
         )
     else:
         count, coverage = len(neighbours), neighbours.coverage[0]
         found = (
             f"{count:,} similar {'entry' if count == 1 else 'entries'}; the closest is "
-            f"{np.floor(100 * neighbours.identity[0]):.0f}% identical"
+            f"{neighbours.identity[0]:.0%} identical"
             + (f", over only {coverage:.0%} of the sequence." if coverage < 0.8 else ".")
         )
     if band == ANTIBODY:

@@ -109,7 +109,7 @@ class PublishedPrediction(Prediction):
     def _verdict(self) -> str:
         count = len(self.neighbours)
         if not count:
-            return "No similar protein is in the bank, so these figures are the PDB's averages."
+            return f"{self.neighbours.why_none}, so these figures are the PDB's averages."
         return (
             f"{count:,} similar {'entry' if count == 1 else 'entries'}, "
             f"{self.outcomes.has_chemistry.sum():,} with a recipe; the closest has a Mash "
