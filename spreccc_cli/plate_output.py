@@ -59,8 +59,8 @@ def _summary(plate: "Plate") -> Iterator[str]:
     yield from plate.notes
     yield ""
     for well in plate.wells:
-        origin = " ".join([well.source, *well.precedents[:3]])
-        yield f"{well.name:<4}{facts.recipe(*well.components)}  [{origin}]"
+        unset = f" (pH {ph:g} reported, but not set)" if (ph := facts.unset_ph(well)) else ""
+        yield f"{well.name:<4}{facts.recipe(*well.components)}{unset}  [{facts.origin(well, 3)}]"
         portions = [f"{facts.microlitres(p.ul)} of {p.stock.label}" for p in well.pipette]
         yield "    µL: " + " + ".join([*portions, f"{facts.microlitres(well.water_ul)} of water"])
     totals = {use.stock.label: use.total_ul for use in facts.stock_uses(plate)}

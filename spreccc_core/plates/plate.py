@@ -40,7 +40,11 @@ class Portion:
 
 @dataclass(frozen=True, slots=True)
 class Well:
-    """Each component is in the unit of its stocks. `precedents` are ids of the bank's records."""
+    """Each component is in the unit of its stocks. `precedents` are ids of the bank's records.
+
+    An exploration's records have its chemicals, and its amounts too if `same_amounts`.
+    `unset_ph` is a pH that the well's source reports, but that none of its components holds.
+    """
 
     name: str
     components: tuple[Component, ...]
@@ -50,6 +54,8 @@ class Well:
     reason: str = ""
     precedents: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    same_amounts: bool = False
+    unset_ph: float | None = None
 
     @property
     def ph(self) -> float | None:

@@ -29,7 +29,7 @@ def show_well(plate: Plate, well: Well, key: str) -> None:
     for caution in facts.cautions(well):
         st.warning(literal(caution), icon=":material/warning:")
     if well.precedents:
-        st.markdown(f"Precedents: {_citations(well.precedents)}")
+        st.markdown(f"{facts.cited_as(well)}: {_citations(well.precedents)}")
     if not serves_network():
         with st.popover("This well gave crystals", icon=":material/diamond:"), refusals():
             _show_recording(plate, well, key)

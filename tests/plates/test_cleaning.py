@@ -63,6 +63,8 @@ def test_a_repair_is_declared(text, plated):
         "0.3 M magnesium formate",
         "1.3 M K2HPO4, 0.05 M NaH2PO4, pH 6.5",
         "30% glycerol, 0.1 M HEPES pH 7",
+        "0.1 M polyethylene glycol 400; 30 % w/v calcium chloride",
+        "2 M ammonium sulfate, 50 mM PEG MME 550",
     ],
 )
 def test_what_cannot_be_made_is_not_plated(text):

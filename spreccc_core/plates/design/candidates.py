@@ -77,8 +77,13 @@ def _from_neighbours(
         for step, (components, words) in enumerate(variations(best.components, gate.wishes)):
             reason = f"Around the condition of {best.precedents[0]}, {words}."
             share = chance * _AROUND / (4 + step)
-            varied = Candidate(
-                components, "variation", share, reason, best.precedents, best.components
+            varied = replace(
+                best,
+                components=components,
+                source="variation",
+                chance=share,
+                reason=reason,
+                around=best.components,
             )
             if gate.admits(varied):
                 yield varied
@@ -94,17 +99,17 @@ def _deposited(prediction: Prediction, form: Cleaned, rows: list[int]) -> Candid
     who = ids[0]
     if found.identity is not None:
         who += f" ({np.floor(100 * found.identity[places[0]]):.0f}% identical)"
+    phs = prediction.bank.conditions.ph[found.rows[places[:_CITED]]]
+    unbuffered = ph_of(form.components) is None
+    unset = next((round(float(ph), 2) for ph in phs if unbuffered and not np.isnan(ph)), None)
     if form.changes:
         reason = f"The condition of {who}, {', '.join(form.changes)}."
-        return Candidate(form.components, "variation", _ALTERED, reason, ids)
+        return Candidate(form.components, "variation", _ALTERED, reason, ids, unset_ph=unset)
     others = len(rows) - 1
     if others:
         who += f" and {others} more similar {'entry' if others == 1 else 'entries'}"
     reason = f"Crystallized {who}."
-    reported = prediction.bank.conditions.ph[found.rows[places[0]]]
-    if ph_of(form.components) is None and not np.isnan(reported):
-        reason += f" {ids[0]} reports pH {reported:g}, but names no buffer that holds it."
-    return Candidate(form.components, "precedent", 1.0, reason, ids)
+    return Candidate(form.components, "precedent", 1.0, reason, ids, unset_ph=unset)
 
 
 def _popular(
@@ -118,7 +123,6 @@ def _popular(
         # A general recipe is only as good as its record, so one that needs repair is passed over.
         for form in forms:
             if form and not form.changes and (wished := adapted(form, gate.wishes)):
-                rows = bank.conditions.rows_with_recipe(recipe.key)[:3]
                 chance = recipe.probability - recipe.from_neighbours
                 if len(form.components) == 1 and chemical(form.components[0].name).polymer:
                     chance *= _LONE_POLYMER
@@ -128,7 +132,6 @@ def _popular(
                     chance * (_ALTERED if wished.changes else 1),
                     ", ".join(["These chemicals often crystallize other proteins", *wished.changes])
                     + ".",
-                    tuple(bank.labels(rows)),
                 )
                 if gate.admits(candidate):
                     return candidate

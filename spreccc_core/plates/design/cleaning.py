@@ -104,7 +104,8 @@ def _sold_cryoprotectants() -> dict[int, float]:
 def _measured(part: Component, changes: list[str]) -> Component:
     name = _sold_as(part.name)
     amount = usual_amount(replace(part, name=name))
-    if not amount:
+    # Nobody measures PEG in moles: such a text has its amounts beside the wrong names.
+    if not amount or (part.unit == "M" and chemical(name).polymer):
         raise _Incomplete
     if name != part.name:
         changes.append(f"with {name} for {part.name}")

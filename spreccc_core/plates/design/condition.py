@@ -21,6 +21,8 @@ class Candidate:
     reason: str
     precedents: tuple[str, ...] = ()
     around: Components | None = None  # the condition that must be on the plate before this one
+    same_amounts: bool = False
+    unset_ph: float | None = None
 
 
 def ph_of(components: Iterable[Component]) -> float | None:

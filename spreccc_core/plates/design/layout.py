@@ -10,6 +10,7 @@ from spreccc_core.errors import InputError
 from spreccc_core.models import Prediction
 from spreccc_core.plates.chelators import with_chelator_warnings
 from spreccc_core.plates.design.candidates import candidates
+from spreccc_core.plates.design.citing import with_citations
 from spreccc_core.plates.design.composing import general_grid
 from spreccc_core.plates.design.condition import Candidate, ph_of
 from spreccc_core.plates.design.gate import Gate
@@ -31,7 +32,7 @@ def design_plate(prediction: Prediction, bench: Bench, wishes: Wishes) -> Plate:
 
     Raises `InputError` if the wishes and the stocks leave too few conditions.
     """
-    gate = Gate(bench, wishes)
+    gate = Gate(bench, wishes, prediction.bank.background)
     offered = candidates(prediction, gate)
     chosen = choose(offered, gate.mixtures, wishes.wells)
     if len(chosen) < wishes.wells:
@@ -40,7 +41,7 @@ def design_plate(prediction: Prediction, bench: Bench, wishes: Wishes) -> Plate:
     if len(chosen) < wishes.wells:
         raise InputError(_too_few(len(chosen), bench, wishes))
 
-    chosen = _laid_out(chosen)
+    chosen = [with_citations(each, prediction.bank) for each in _laid_out(chosen)]
     mixtures = [gate.mixtures[each.components] for each in chosen]
     wells = tuple(
         Well(
@@ -52,6 +53,8 @@ def design_plate(prediction: Prediction, bench: Bench, wishes: Wishes) -> Plate:
             each.reason,
             each.precedents,
             risks(each.components, wishes.sample_buffer),
+            each.same_amounts,
+            each.unset_ph,
         )
         for name, each, mixture in zip(well_names(wishes.wells), chosen, mixtures, strict=True)
     )

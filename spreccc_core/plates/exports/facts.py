@@ -65,8 +65,36 @@ def main_precipitant(well: Well) -> Component | None:
 
 
 def cautions(well: Well) -> tuple[str, ...]:
-    """Its hazards, then its warnings."""
-    return tuple(dict.fromkeys([*hazards(well.components), *well.warnings]))
+    """Its hazards, then its warnings, then any pH that the pipetting does not set."""
+    found = [*hazards(well.components), *well.warnings]
+    if (ph := unset_ph(well)) is not None:
+        found.append(f"No stock is set to the reported pH {ph:g}: check the well with a meter.")
+    return tuple(dict.fromkeys(found))
+
+
+def unset_ph(well: Well) -> float | None:
+    """Its source's, or that of a phosphate pair, which is pipetted from untitrated stocks."""
+    untitrated = {p.stock.name for p in well.pipette} - {
+        p.stock.name for p in well.pipette if p.stock.ph is not None
+    }
+    stated = (part.ph for part in well.components if part.ph and part.name in untitrated)
+    return next(stated, well.unset_ph)
+
+
+def cited_as(well: Well) -> str:
+    """What the records in `well.precedents` are to this well."""
+    if well.source == "exploration":
+        return "Same amounts" if well.same_amounts else "Same chemicals only"
+    return "Varied from" if well.source == "variation" else "Precedents"
+
+
+def origin(well: Well, most: int) -> str:
+    """The source, with up to `most` records."""
+    if not (ids := " ".join(well.precedents[:most])):
+        return well.source
+    if well.source == "exploration":
+        return f"exploration; {cited_as(well).lower()}: {ids}"
+    return f"variation of {ids}" if well.source == "variation" else f"{well.source} {ids}"
 
 
 def wells_by_caution(plate: Plate) -> dict[str, list[str]]:

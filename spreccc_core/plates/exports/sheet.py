@@ -123,11 +123,11 @@ def _volumes(plate: Plate, uses: list[facts.StockUse]) -> str:
                 for p in well.pipette
             )
             stocks = f"<td>{' · '.join(portions)}</td>"
-        ph = facts.well_ph(well)
+        ph, unset = facts.well_ph(well), facts.unset_ph(well)
         rows.append(
             f"<th>☐ {_mark(well)}</th>{_number(facts.microlitres(well.water_ul))}{stocks}"
-            + _number("" if ph is None else f"{ph:g}")
-            + f'<td class="source">{_text(" ".join([well.source, *well.precedents[:1]]))}</td>'
+            + _number(f"{unset:g}, not set" if unset else "" if ph is None else f"{ph:g}")
+            + f'<td class="source">{_text(facts.origin(well, 1))}</td>'
         )
     labels = "".join(_number(_text(use.stock.label), "th") for use in uses)
     header = f"<th>Well</th>{_number('Water', 'th')}{labels if in_columns else '<th>Stocks</th>'}"

@@ -28,7 +28,8 @@ def well_rows(plate: Plate) -> list[Json]:
         row |= {
             "Source": well.source,
             "Reason": well.reason,
-            "Precedents": ", ".join(well.precedents),
+            "Cited as": facts.cited_as(well) if well.precedents else "",
+            "Entries": ", ".join(well.precedents),
             "Cautions": " | ".join(facts.cautions(well)),
         }
         rows.append({facts.one_line(name): _clean(value) for name, value in row.items()})
