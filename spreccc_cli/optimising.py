@@ -6,7 +6,15 @@ from typing import Annotated
 
 import typer
 
-from spreccc_cli.terminal import BankOption, JsonOption, printable, read_input
+from spreccc_cli.terminal import (
+    BankOption,
+    CleaveOption,
+    ComplexOption,
+    JsonOption,
+    SampleOption,
+    printable,
+    read_input,
+)
 from spreccc_core.errors import InputError
 
 RangeOption = Annotated[
@@ -35,10 +43,19 @@ def optimise(
     only_my_stocks: Annotated[
         bool, typer.Option("--only-my-stocks", help="Propose no stock beyond the saved list.")
     ] = False,
+    by_hand: Annotated[
+        bool, typer.Option("--add-by-hand", help="Keep unknown compounds, as text on the sheet.")
+    ] = False,
     sequence: Annotated[
-        str | None, typer.Option(metavar="FILE|-", help="Its predicted intervals set the ranges.")
+        str | None,
+        typer.Option(
+            metavar="FILE|-", help="Its prediction sets the ranges, drops and temperature."
+        ),
     ] = None,
     level: Annotated[float, typer.Option(help="The share inside those intervals.")] = 0.75,
+    sample: SampleOption = None,
+    one_complex: ComplexOption = False,
+    cleave: CleaveOption = False,
     bank: BankOption = None,
 ) -> None:
     """Lay a grid of conditions around a hit, with the volumes to pipette."""
@@ -47,7 +64,21 @@ def optimise(
     from spreccc_core.plates import optimise as grids
     from spreccc_core.plates.mixing import Bench, default_volume
 
-    hit = grids.read_hit(recipe)
+    if not sequence and (sample or one_complex or cleave):
+        raise InputError(
+            "--sample, --complex and --cleave describe a protein. Add --sequence FILE."
+        )
+    try:
+        hit = grids.read_hit(recipe, by_hand=by_hand)
+    except grids.Question as unclear:
+        if by_hand or not grids.unknown_phrases(recipe):
+            raise
+        raise InputError(f"{unclear} To keep what is unknown, give --add-by-hand.") from None
+    prediction = None
+    if sequence:
+        text, opened = read_input(sequence), api.open_bank(bank)
+        construct = api.read_construct(text, opened, one_complex=one_complex, cleave=cleave)
+        prediction = api.predict(construct, api.load_model(opened, "calibrated"), sample=sample)
     stocks = api.Workspace(bank).stocks.load()
     volume = default_volume(wells) if volume is None else volume
     plate = grids.optimise(
@@ -56,11 +87,7 @@ def optimise(
         Bench(volume, pipette_minimum, stocks, only_my_stocks),
         across=grids.Axis(across, *_ends(across_range), across_step),
         down=grids.Axis(down, *_ends(down_range), down_step),
-        prediction=(
-            api.predict(read_input(sequence), api.load_model(api.open_bank(bank), "calibrated"))
-            if sequence
-            else None
-        ),
+        prediction=prediction,
         level=level,
     )
     output_plate(plate, as_json, out)

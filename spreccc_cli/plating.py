@@ -5,7 +5,15 @@ from typing import Annotated
 
 import typer
 
-from spreccc_cli.terminal import BankOption, InputArgument, JsonOption, SampleOption, read_input
+from spreccc_cli.terminal import (
+    BankOption,
+    CleaveOption,
+    ComplexOption,
+    InputArgument,
+    JsonOption,
+    SampleOption,
+    read_input,
+)
 
 
 def plate(
@@ -34,14 +42,14 @@ def plate(
         bool, typer.Option("--only-my-stocks", help="Use only the saved stock list.")
     ] = False,
     sample: SampleOption = None,
+    one_complex: ComplexOption = False,
+    cleave: CleaveOption = False,
 ) -> None:
     """Design a plate for one sequence."""
     from spreccc_cli.plate_output import output_plate
     from spreccc_core import api
-    from spreccc_core.errors import InputError
     from spreccc_core.plates.design import Wishes, design_plate, read_sample_buffer, split_names
     from spreccc_core.plates.mixing import Bench, default_volume
-    from spreccc_core.sequence import Refusal
 
     avoided = split_names(";".join(avoid or ()))
     wishes = Wishes(wells, ph, avoided, avoid_hazards, read_sample_buffer(sample_buffer))
@@ -49,13 +57,6 @@ def plate(
     stocks = api.Workspace(bank).stocks.load()
     volume_ul = default_volume(wells) if volume is None else volume
     bench = Bench(volume_ul, pipette_minimum, stocks, only_my_stocks)
-    query, *others = api.read_queries(text, opened)
-    if others:
-        raise InputError(
-            f"A plate is for one construct, and the input holds {len(others) + 1}. "
-            "Join the chains of a complex with a colon."
-        )
-    if isinstance(query, Refusal):
-        raise InputError(query.error)
-    prediction = api.predict(query, api.load_model(opened, "calibrated"), sample=sample)
+    construct = api.read_construct(text, opened, one_complex=one_complex, cleave=cleave)
+    prediction = api.predict(construct, api.load_model(opened, "calibrated"), sample=sample)
     output_plate(design_plate(prediction, bench, wishes), as_json, out)

@@ -72,7 +72,10 @@ class Drops:
 
 @dataclass(frozen=True, slots=True)
 class Plate:
-    """`to_prepare` says how to make each stock that the wells use and the user's list lacks."""
+    """`to_prepare` says how to make each stock that the wells use and the user's list lacks.
+
+    `by_hand` is text outside the lexicon, as the user wrote it. No volume allows for it.
+    """
 
     name: str
     wells: tuple[Well, ...]
@@ -83,3 +86,5 @@ class Plate:
     sample: str = "soluble"
     to_prepare: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    protein: str | None = None  # the name of `sequence`
+    by_hand: tuple[str, ...] = ()

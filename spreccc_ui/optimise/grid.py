@@ -1,11 +1,8 @@
 """The grid's two sides, and the plate that they give."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from spreccc_core.models import Prediction
-from spreccc_core.plates.chelators import with_chelator_warnings
 from spreccc_core.plates.optimise import (
     Axis,
     Hit,
@@ -16,6 +13,7 @@ from spreccc_core.plates.optimise import (
     variables,
 )
 from spreccc_core.plates.plate import SHAPES
+from spreccc_ui.optimise.owner import is_mine
 from spreccc_ui.plate_view import show_plate
 from spreccc_ui.predicting import current_construct, prediction_by
 from spreccc_ui.stock_editor import bench_controls
@@ -32,7 +30,7 @@ def show_grid(hit: Hit) -> None:
         across = _axis(f"Across the {columns} columns", "across", found, precipitant)
     with right:
         down = _axis(f"Down the {rows} rows", "down", found, ph)
-    prediction, sequence, level = _protein()
+    prediction, level = _protein()
     bench = bench_controls(wells)
     try:
         plate = optimise(
@@ -41,7 +39,7 @@ def show_grid(hit: Hit) -> None:
     except Question as question:
         st.warning(literal(str(question)))
         return
-    show_plate(with_chelator_warnings(replace(plate, sequence=sequence)), "optimised")
+    show_plate(plate, "optimised")
 
 
 def _axis(label: str, side: str, found: dict[str, Variable], default: Variable | None) -> Axis:
@@ -71,20 +69,13 @@ def _axis(label: str, side: str, found: dict[str, Variable], default: Variable |
     return Axis(name, low, high, step)
 
 
-def _protein() -> tuple[Prediction | None, str | None, float]:
-    """The prediction that sets the open ranges, the plate's sequence, and the interval level."""
-    construct, level = current_construct(), 0.75
+def _protein() -> tuple[Prediction | None, float | None]:
+    """The prediction for the hit's protein, and the level of the intervals if they set ranges."""
+    construct = current_construct()
     if construct is None:
-        return None, None, level
+        return None, None
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        mine = st.toggle(
-            f"The hit is of my protein ({literal(construct.name)})",
-            True,
-            key="own hit",
-            persist_state="session",
-        )
-        if not mine:
-            return None, None, level
-        if st.toggle("Ranges from its prediction", key="predicted", persist_state="session"):
-            return prediction_by("calibrated", construct), construct.sequence, level_slider()
-    return None, construct.sequence, level
+        if not is_mine(construct):
+            return None, None
+        ranges = st.toggle("Ranges from its prediction", key="predicted", persist_state="session")
+        return prediction_by("calibrated", construct), level_slider() if ranges else None

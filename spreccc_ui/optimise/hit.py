@@ -7,9 +7,9 @@ import streamlit as st
 
 from spreccc_core.chemistry import chemical
 from spreccc_core.plates.buffers import buffer_range
-from spreccc_core.plates.optimise import Hit, Question, default_variables, read_hit
+from spreccc_core.plates.optimise import Hit, Question, default_variables, read_hit, unknown_phrases
 from spreccc_core.plates.stocks import default_stocks
-from spreccc_ui.optimise import starts
+from spreccc_ui.optimise import owner, starts
 from spreccc_ui.text import literal
 
 _STARTS: dict[str, Callable[[], str | None]] = {
@@ -35,11 +35,19 @@ def choose_hit() -> Hit | None:
         key=key,
         persist_state="session",
     )
+    owner.note_text(key, text.strip())
     if not text.strip():
         st.caption("Type a condition and press Enter. No sequence is needed.")
         return None
+    unknown = "; ".join(unknown_phrases(text))
+    # Keyed by the words, so that the next slip of the keyboard is asked about again.
+    by_hand = bool(unknown) and st.checkbox(
+        f"Keep “{literal(unknown[:300])}” on the sheet, to add by hand",
+        key=f"by hand {unknown}",
+        persist_state="session",
+    )
     try:
-        hit = read_hit(text)
+        hit = read_hit(text, by_hand=by_hand)
     except Question as unclear:
         questions = "\n".join(f"- {literal(question)}" for question in unclear.questions)
         st.warning(f"Answer in the text above:\n{questions}")

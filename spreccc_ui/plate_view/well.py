@@ -1,6 +1,7 @@
 """One well: its recipe, volumes and precedents, and the step from a crystal to a record."""
 
 import re
+from dataclasses import replace
 
 import streamlit as st
 
@@ -26,6 +27,8 @@ def show_well(plate: Plate, well: Well, key: str) -> None:
     rows = [(literal(p.stock.label), p.ul) for p in well.pipette] + [("Water", well.water_ul)]
     lines = [f"| {stock} | {facts.microlitres(ul)} |" for stock, ul in rows]
     st.markdown("\n".join([f"| For {plate.volume_ul:g} µL | µL |", "|---|--:|", *lines]))
+    for label, text in facts.by_hand(plate).items():
+        st.markdown(f"{label}: {literal(text)}")
     for caution in facts.cautions(well):
         st.warning(literal(caution), icon=":material/warning:")
     if well.precedents:
@@ -45,8 +48,15 @@ def _citations(ids: tuple[str, ...]) -> str:
     return ", ".join(cited) + (f" and {more:,} more" if more else "")
 
 
+def _protein(name: str | None, sequence: str) -> str:
+    """With how it starts, since pasted sequences without a header share one name."""
+    about = f"{len(sequence.replace(':', '')):,} residues, {literal(sequence[:10])}…"
+    return f"**{literal(name or 'the plate’s protein')}** ({about})"
+
+
 def _show_recording(plate: Plate, well: Well, key: str) -> None:
-    st.markdown(f"Add {well.name}, at {plate.temperature_c:g} °C, to the lab's own records.")
+    whose = f", as a crystal of {_protein(plate.protein, plate.sequence)}" if plate.sequence else ""
+    st.markdown(f"Add {well.name}, at {plate.temperature_c:g} °C, to the lab's own records{whose}.")
     with st.form(f"{key} crystals", border=False):
         sequence = None if plate.sequence else st.text_area("Sequence of the protein")
         usual = METHODS.index(plate.sample) if plate.sample in METHODS else 0
@@ -54,6 +64,8 @@ def _show_recording(plate: Plate, well: Well, key: str) -> None:
         submitted = st.form_submit_button("Add to our records", type="primary")
     if submitted:
         workspace, entry = Workspace(), crystal_entry(plate, well, sequence, method)
+        if plate.by_hand:
+            entry = replace(entry, details=f"{entry.details}; {'; '.join(plate.by_hand)}")
         if workspace.own_records.add([entry]).added:
             jobs(workspace.folder).start("update")
             st.success(literal(f'Recorded as "{entry.id}". The bank is being updated with it.'))

@@ -34,6 +34,7 @@ def test_a_sequence_sets_the_ranges(spreccc):
         ([HIT, "--wells", 48], "24 or 96"),
         ([HIT, "--across-range", "wide"], "LOW:HIGH"),
         ([HIT, "--across-range", "20:70"], "Well A6"),
+        ([HIT, "--cleave"], "Add --sequence"),
         ([HIT, "--volume", 0], "well volume"),
     ],
 )
@@ -41,3 +42,20 @@ def test_a_refusal_is_one_line(spreccc, arguments, cause):
     result = spreccc("optimise", *arguments)
     assert (result.status, result.out, result.err.count("\n")) == (2, "", 1)
     assert cause in result.err
+
+
+def test_an_unknown_compound_is_asked_about_and_can_be_kept(spreccc):
+    text = f"{HIT}, 1 mM ZM241385"
+    refused = spreccc("optimise", text)
+    assert refused.status == 2 and "ZM241385" in refused.err and "--add-by-hand" in refused.err
+    assert "Add by hand: 1 mM ZM241385" in spreccc("optimise", text, "--add-by-hand").out
+    kept = spreccc("optimise", text, "--add-by-hand", "--json")
+    assert json.loads(kept.out)["add_by_hand"] == ["1 mM ZM241385"]
+
+
+@pytest.mark.parametrize("command", [("optimise", HIT, "--sequence", "-"), ("plate", "-")])
+def test_a_complex_and_a_cleaved_tag_reach_the_plate(spreccc, command, tmp_path):
+    text, out = f">a\nMHHHHHHENLYFQG{protein(0)}\n>b\n{protein(1)}\n", tmp_path / "kept.plate"
+    assert "--complex" in spreccc(*command, stdin=text).err
+    assert spreccc(*command, "--complex", "--cleave", "--out", out, stdin=text).status == 0
+    assert json.loads(out.read_text())["payload"]["sequence"] == f"G{protein(0)}:{protein(1)}"

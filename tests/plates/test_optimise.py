@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from spreccc_core.bank import SAMPLES
 from spreccc_core.chemistry import Component
 from spreccc_core.errors import InputError
 from spreccc_core.plates.buffers import buffer_range
@@ -182,9 +183,15 @@ def test_bad_axes_are_refused(down, cause):
 
 def test_predicted_intervals_set_the_open_ranges():
     intervals = {"PEG 3350": (12, 32), "pH": (6.4, 9)}
+    densities = {
+        name: SimpleNamespace(interval=lambda _, ends=ends: ends)
+        for name, ends in intervals.items()
+    }
     prediction = SimpleNamespace(
+        bank=SimpleNamespace(backgrounds=dict.fromkeys(SAMPLES)),
+        ranking=SimpleNamespace(background=None),
         variables=SimpleNamespace(column=intervals),
-        density=lambda name: SimpleNamespace(interval=lambda level: intervals[name]),
+        density=densities.get,
         construct=Construct.of("MKV"),
         neighbours=SimpleNamespace(sample="soluble"),
     )

@@ -1,12 +1,20 @@
+from dataclasses import replace
+
 import pandas as pd
 import pytest
 
 from spreccc_core.api import Workspace
 from spreccc_core.errors import InputError
+from spreccc_core.plates.design import CUBIC_PHASE
 from spreccc_core.plates.plate import Stock
 from spreccc_core.plates.stocks import default_stocks
+from spreccc_core.sequence import Construct
 from spreccc_core.workspace.stocks import SavedStocks
 from spreccc_ui import stock_editor
+from spreccc_ui.predicting import Choices
+from tests.synthetic import protein
+
+FIRST, SECOND = (replace(Construct.of(protein(name)), name=name) for name in ("first", "second"))
 
 
 def press(app, label):
@@ -57,3 +65,39 @@ def test_edited_rows_become_bottles():
     assert stock_editor.stocks_of(pd.DataFrame(rows)) == (Stock("sodium chloride", 4, "M"),)
     with pytest.raises(InputError, match="zorbamide"):
         stock_editor.stocks_of(pd.DataFrame([[True, "zorbamide", 1, "M", None, None]]))
+
+
+def with_hit(open_page, text="20% PEG 3350, 0.1 M Tris pH 8", sample=None):
+    app = open_page("Optimise")
+    app.session_state["construct"] = FIRST
+    app.session_state["choices"] = {FIRST: Choices(sample)}
+    app.text_input[0].input(text).run()
+    return app
+
+
+def test_a_hit_does_not_pass_to_the_next_protein(open_page):
+    app = with_hit(open_page)
+    assert app.toggle(key="own hit").value and "a crystal of **first**" in shown(app)
+    app.session_state["construct"] = SECOND
+    assert not app.run().toggle(key="own hit").value and "a crystal of" not in shown(app)
+    app.text_input[0].input("22% PEG 3350, 0.1 M Tris pH 8").run()
+    assert not app.toggle(key="own hit").value
+    app.toggle(key="own hit").set_value(True).run()
+    assert "a crystal of **second**" in shown(app)
+    app.session_state["construct"] = FIRST
+    assert not app.run().toggle(key="own hit").value
+
+
+def test_a_cubic_phase_is_recorded_as_one(open_page):
+    app = with_hit(open_page, sample=CUBIC_PHASE)
+    assert next(box for box in app.selectbox if box.label == "Technique").value == CUBIC_PHASE
+    assert "follows its predicted" not in shown(app)
+
+
+def test_an_unknown_compound_is_kept_only_once_that_is_ticked(open_page):
+    app = with_hit(open_page, "20% PEG 3350, 0.1 M Tris pH 8, 1 mM ZM241385")
+    assert "What is" in shown(app)
+    app.checkbox[0].check().run()
+    assert "Add by hand: 1 mM ZM241385" in shown(app) and "The hit is well" in shown(app)
+    app.text_input[0].input("20% PEG 3350, 0.1 M Tris pH 8, 2 mM zorbamide").run()
+    assert "What is" in shown(app)

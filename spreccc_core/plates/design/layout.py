@@ -4,27 +4,23 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from spreccc_core.bank import TEMPERATURE
 from spreccc_core.chemistry import chemical, describe
 from spreccc_core.errors import InputError
 from spreccc_core.models import Prediction
-from spreccc_core.plates.chelators import with_chelator_warnings
 from spreccc_core.plates.design.candidates import candidates
 from spreccc_core.plates.design.citing import with_citations
 from spreccc_core.plates.design.composing import general_grid
 from spreccc_core.plates.design.condition import Candidate, ph_of
 from spreccc_core.plates.design.gate import Gate
-from spreccc_core.plates.design.samples import CUBIC_PHASE, NO_SCREEN_SUITS, sample_of
+from spreccc_core.plates.design.samples import CUBIC_PHASE, NO_SCREEN_SUITS, for_protein, sample_of
 from spreccc_core.plates.design.selection import choose
 from spreccc_core.plates.design.wishes import Wishes
 from spreccc_core.plates.mixing import Bench
-from spreccc_core.plates.plate import Drops, Plate, Well, well_names
+from spreccc_core.plates.plate import Plate, Well, well_names
 from spreccc_core.plates.rules import risks
 
 _SOURCES = ("precedent", "variation", "exploration")
 _COMPOSED = 600
-_CUBIC_PHASE_DROPS = Drops(protein_ul=0.05, reservoir_ul=0.8, protein_mg_ml=30.0)
-_ROOM_C = 20.0
 
 
 def design_plate(prediction: Prediction, bench: Bench, wishes: Wishes) -> Plate:
@@ -64,14 +60,12 @@ def design_plate(prediction: Prediction, bench: Bench, wishes: Wishes) -> Plate:
         f"General plate, {sample}" if blind else f"Plate for {construct.name}",
         wells,
         bench.volume_ul,
-        construct.sequence or None,
-        _ROOM_C if sample == CUBIC_PHASE else _temperature(prediction),
-        _CUBIC_PHASE_DROPS if sample == CUBIC_PHASE else Drops(),
-        sample,
-        tuple(dict.fromkeys(line for mixture in mixtures for line in mixture.to_prepare)),
-        tuple(_notes(wells, sample)),
+        to_prepare=tuple(
+            dict.fromkeys(line for mixture in mixtures for line in mixture.to_prepare)
+        ),
+        notes=tuple(_notes(wells, sample)),
     )
-    return with_chelator_warnings(plate)
+    return for_protein(plate, prediction)
 
 
 def _laid_out(chosen: Sequence[Candidate]) -> list[Candidate]:
@@ -87,11 +81,6 @@ def _laid_out(chosen: Sequence[Candidate]) -> list[Candidate]:
         return group, -chances.get(centre, 0.0), describe(centre), *series
 
     return sorted(chosen, key=place)
-
-
-def _temperature(prediction: Prediction) -> float:
-    density = prediction.density(TEMPERATURE)
-    return float(round(density.mode)) if density else _ROOM_C
 
 
 def _notes(wells: Sequence[Well], sample: str) -> Iterator[str]:

@@ -129,7 +129,12 @@ def settings(plate: Plate) -> dict[str, str]:
         "Drop": f"{drops.protein_ul:g} µL protein + {drops.reservoir_ul:g} µL reservoir",
         "Protein needed": protein_needed(plate),
         "Sample": plate.sample,
-    }
+    } | by_hand(plate)
+
+
+def by_hand(plate: Plate) -> dict[str, str]:
+    """Under its heading, or nothing."""
+    return {"Add by hand": "; ".join(plate.by_hand)} if plate.by_hand else {}
 
 
 def one_line(text: str) -> str:

@@ -38,7 +38,7 @@ def plate_json(plate: Plate) -> Json:
             }
             for well in plate.wells
         ],
-    }
+    } | ({"add_by_hand": list(plate.by_hand)} if plate.by_hand else {})
 
 
 def plate_file(plate: Plate) -> bytes:

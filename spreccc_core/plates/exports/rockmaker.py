@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
+from xml.etree.ElementTree import Comment, Element, SubElement, indent, tostring
 
 from spreccc_core.chemistry import Component, chemical, convert, is_buffer, is_precipitant
 from spreccc_core.errors import InputError
@@ -44,6 +44,9 @@ class _Use:
 def rockmaker_xml(plate: Plate) -> bytes:
     """A well's place is its order, so a well that the plate lacks is written empty."""
     screen, uses = Element("screen"), dict[_Bottle, _Use]()
+    for label, phrases in facts.by_hand(plate).items():
+        # The schema has no place for free text, and a comment cannot hold two hyphens in a row.
+        screen.append(Comment(re.sub("-(?=-)", "- ", f" {label}: {facts.one_line(phrases)} ")))
     conditions = SubElement(screen, "conditions")
     wells = {well.name: well for well in plate.wells}
     letters, numbers = facts.shape(plate)

@@ -26,6 +26,9 @@ def bench_sheet(plate: Plate) -> bytes:
     cautions = [
         f"{text} ({', '.join(wells)})" for text, wells in facts.wells_by_caution(plate).items()
     ]
+    by_hand = "".join(
+        f"<p><b>☐ {label}: {_text(text)}</b></p>" for label, text in facts.by_hand(plate).items()
+    )
     style = files(__package__).joinpath("sheet.css").read_text(encoding="utf-8")
     return f"""<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
@@ -41,7 +44,7 @@ def bench_sheet(plate: Plate) -> bytes:
 <p>A pH is nominal: that of the buffer, not measured in the well. ⚠ marks a hazard or warning.</p>
 <h2 class="page">Volumes in µL: {name}</h2>
 <p>Add water first and the precipitant last, then mix until no streaks remain. A pH is nominal.</p>
-{_volumes(plate, uses)}
+{by_hand}{_volumes(plate, uses)}
 <h2 class="page">Scores: {name}</h2>{_tray(plate, lambda well: well.name, "score")}
 <p>{_SCORES}</p><p>{_blanks("Looked at on", "and on", "and on")}</p>
 </body></html>

@@ -26,6 +26,7 @@ def well_rows(plate: Plate) -> list[Json]:
             ul = use.wells.get(well.name)
             row[f"{use.stock.label} (µL)"] = ul and round(ul, 3)
         row |= {
+            **facts.by_hand(plate),
             "Source": well.source,
             "Reason": well.reason,
             "Cited as": facts.cited_as(well) if well.precedents else "",

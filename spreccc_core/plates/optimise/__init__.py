@@ -2,7 +2,7 @@
 
 from ._axes import Axis, Variable, default_variables, variables
 from ._grid import optimise
-from ._hit import Hit, Question, hit_text, read_hit
+from ._hit import Hit, Question, hit_text, read_hit, unknown_phrases
 
 __all__ = [
     "Axis",
@@ -13,5 +13,6 @@ __all__ = [
     "hit_text",
     "optimise",
     "read_hit",
+    "unknown_phrases",
     "variables",
 ]

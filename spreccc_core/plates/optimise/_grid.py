@@ -10,9 +10,9 @@ from spreccc_core.chemistry import Component
 from spreccc_core.errors import InputError
 from spreccc_core.models import Prediction, check_level
 from spreccc_core.plates.buffers import buffer_range, can_hold
-from spreccc_core.plates.chelators import with_chelator_warnings
+from spreccc_core.plates.design.samples import for_protein
 from spreccc_core.plates.mixing import Bench, Mixture, Unmixable, default_volume, mix
-from spreccc_core.plates.plate import SHAPES, Drops, Plate, Stock, Well, well_names
+from spreccc_core.plates.plate import SHAPES, Plate, Stock, Well, well_names
 from spreccc_core.plates.rules import risks
 
 from ._axes import (
@@ -37,16 +37,18 @@ def optimise(
     across: Axis | None = None,
     down: Axis | None = None,
     prediction: Prediction | None = None,
-    level: float = 0.75,
+    level: float | None = 0.75,
 ) -> Plate:
     """A grid around a hit: by default, the precipitant across the columns and pH down the rows.
 
     A range that is left open holds the hit, and is moved until every well can be mixed; with a
-    `prediction`, it follows the interval at `level`. A range that is set is kept, or refused.
+    `prediction`, it follows the interval at `level`, unless that is None. A range that is set is
+    kept, or refused. The prediction also gives the drops and temperature that the hit leaves open.
     """
     if wells not in SHAPES:
         raise InputError(f"A plate has {' or '.join(map(str, SHAPES))} wells, not {wells}.")
-    check_level(level)
+    if level is not None:
+        check_level(level)
     axes = across or Axis(), down or Axis()
     grid = _Grid(hit, chosen_variables(hit, *axes), bench or Bench(default_volume(wells)))
     notes, offers = list(hit.notes), []
@@ -54,8 +56,9 @@ def optimise(
         if axis.is_set:
             offers.append([asked_values(variable, axis, count)])
             continue
-        span = predicted_span(variable, prediction, level) if prediction else None
-        if prediction:
+        span = None
+        if prediction and level is not None:
+            span = predicted_span(variable, prediction, level)
             notes.append(_span_note(variable, span, level))
         followed = offered_values(variable, count, span) if span else []
         offers.append(followed + offered_values(variable, count, None))
@@ -69,14 +72,19 @@ def optimise(
         tuple(map(grid.well, well_names(wells), points, mixtures)),
         grid.bench.volume_ul,
         to_prepare=tuple(dict.fromkeys(line for each in mixtures for line in each.to_prepare)),
+        by_hand=hit.by_hand,
     )
+    if prediction:
+        plate = for_protein(plate, prediction)
     if hit.temperature_c is not None:
         plate = replace(plate, temperature_c=hit.temperature_c)
+    elif prediction:
+        notes.append(
+            f"The hit gives no temperature, so {plate.temperature_c:g} °C is the one suggested "
+            "for this protein. If the hit grew at another, add that to its text."
+        )
     if hit.protein_mg_ml is not None:
-        plate = replace(plate, drops=Drops(protein_mg_ml=hit.protein_mg_ml))
-    if prediction:
-        sequence, sample = prediction.construct.sequence, prediction.neighbours.sample
-        plate = with_chelator_warnings(replace(plate, sequence=sequence, sample=sample))
+        plate = replace(plate, drops=replace(plate.drops, protein_mg_ml=hit.protein_mg_ml))
     return replace(plate, notes=(*_layout_notes(plate, grid.varied, columns, rows), *notes))
 
 

@@ -19,6 +19,7 @@ from spreccc_core.errors import InputError
 from spreccc_core.plates.buffers import can_hold, self_titrating
 
 _BY_VOLUME = re.compile(r"(?<![a-z])v(?:ol)?\.?\s*[/:\\]?\s*v(?:ol)?(?![a-z])", re.IGNORECASE)
+_CLAUSE_END = re.compile(r"[;\n]|,\s")
 _WEAKEST_BUFFER_M = 0.002
 _MORPHEUS_AS_SHARE = 45  # the screen has 30% or 37.5% of the members, which is 50% of their stock
 _MOST_COMPONENTS = 20
@@ -41,14 +42,32 @@ class Hit:
     notes: tuple[str, ...] = ()
     temperature_c: float | None = None
     protein_mg_ml: float | None = None
+    by_hand: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         return ", ".join(describe([part]) for part in self.components)
 
 
-def read_hit(text: str) -> Hit:
-    """Read a condition, or raise a `Question` with everything that is unclear in it."""
+def unknown_phrases(text: str) -> tuple[str, ...]:
+    """What the lexicon does not know, as typed: the parser cuts "compound 7b" to "compound"."""
+    phrases = _as_written(text).unrecognised
+    typed: dict[str, list[str]] = {}
+    for clause in _CLAUSE_END.split(text) if phrases else ():
+        if not (alone := parse_recipe(clause)).components:
+            for phrase in alone.unrecognised:
+                typed.setdefault(phrase, []).append(clause.strip())
+    return tuple(dict.fromkeys(each for phrase in phrases for each in typed.get(phrase, [phrase])))
+
+
+def read_hit(text: str, *, by_hand: bool = False) -> Hit:
+    """Read a condition, or raise a `Question` with everything that is unclear in it.
+
+    With `by_hand`, its `unknown_phrases` are kept as text and not asked about.
+    """
     recipe = _as_written(text)
+    kept = unknown_phrases(text) if by_hand else ()
+    if kept:
+        recipe = replace(recipe, unrecognised=())
     # Not `recipe.reservoir`, which keeps one of a salt and a buffer that share a name.
     stated = [part for part in recipe.components if part.role == "reservoir"]
     parts = _with_ph(stated, recipe.ph)
@@ -56,9 +75,10 @@ def read_hit(text: str) -> Hit:
         raise Question(*questions)
     return Hit(
         tuple(replace(part, low=None, high=None) for part in parts),
-        tuple(_notes(recipe, stated, parts)),
+        tuple(_notes(recipe, stated, parts, kept)),
         recipe.temperature_c,
         recipe.drop.protein_mg_ml,
+        kept,
     )
 
 
@@ -97,7 +117,10 @@ def _needs_ph(part: Component) -> bool:
 
 def _questions(text: str, recipe: Recipe, parts: Sequence[Component]) -> Iterator[str]:
     if recipe.unrecognised:
-        yield f"What is {_quoted(recipe.unrecognised)}? Spell it another way, or take it out."
+        yield (
+            f"What is {_quoted(recipe.unrecognised)}? "
+            "Spell it another way, take it out, or keep it to add by hand."
+        )
     if recipe.implausible:
         yield f"Is {_quoted(recipe.implausible)} right? It is not plausible: correct it."
     if not parts:
@@ -156,7 +179,14 @@ def _solids_by_volume(text: str, parts: Sequence[Component]) -> Iterator[str]:
                 yield f"Is {part.amount:g}% {part.name} w/v? A solid has no v/v: write “% w/v”."
 
 
-def _notes(recipe: Recipe, stated: list[Component], parts: list[Component]) -> Iterator[str]:
+def _notes(
+    recipe: Recipe, stated: list[Component], parts: list[Component], by_hand: Sequence[str]
+) -> Iterator[str]:
+    if by_hand:
+        yield (
+            f"Add by hand: {'; '.join(by_hand)}. It is not in the volumes or checked for hazards. "
+            "If it goes in the reservoir, take its volume from the water."
+        )
     for role, place in _ELSEWHERE.items():
         if others := [replace(p, role="reservoir") for p in recipe.components if p.role == role]:
             listed = ", ".join(describe([part]) for part in others)
