@@ -67,7 +67,8 @@ def _trace(kind: str, bars: list[tuple[int, int, int, int, str]], length: int) -
         "x": [end - start for _, _, start, end, _ in bars],
         # A label that would not fit is left to the hover.
         "text": [
-            label * (120 * (end - start) > len(label) * length) for *_, start, end, label in bars
+            label if 120 * (end - start) > len(label) * length else ""
+            for *_, start, end, label in bars
         ],
         "textposition": "inside",
         "insidetextanchor": "middle",
