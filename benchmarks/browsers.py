@@ -29,8 +29,9 @@ _WATCH = """([event, done]) => {
     }, {once: true, capture: true}));
 }"""
 _IDLE = "document.querySelector('.stApp').dataset.testScriptState == 'notRunning'"
-_FIGURES_AT = """[...document.querySelectorAll('.js-plotly-plot .legend')]
-    .filter(legend => legend.textContent.includes('{level}% interval')).length == 4"""
+_FIGURES_AT = """[...document.querySelectorAll('.js-plotly-plot')].filter(plot =>
+    plot.data?.some(trace => trace.name?.startsWith('{level}% interval')) &&
+    plot.querySelector('.scatterlayer .point')).length == 4"""
 
 
 def paste_seconds(page: Any, name: str, sequence: str, level: int) -> float:

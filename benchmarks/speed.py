@@ -28,6 +28,13 @@ def whole_prediction(model: Model, sequence: str) -> object:
     return api.prediction_json(api.predict(Construct.of(sequence), model))
 
 
+def published_prediction(model: Model, sequence: str) -> object:
+    """What the write-up predicts: neighbours, every probability and every estimate."""
+    prediction = api.predict(Construct.of(sequence), model)
+    densities = filter(None, map(prediction.density, prediction.variables.continuous))
+    return prediction.presence, prediction.technique, [each.estimate(0.75) for each in densities]
+
+
 def search_batch(folder: Path, fasta: Path) -> None:
     model = api.load_model(api.open_bank(folder))
     constructs = map(Construct.of, fasta.read_text().split()[1::2])
@@ -56,9 +63,13 @@ def main(folder: Path, scratch: Path) -> None:
 
     mash = median(run(*mash_dist, single).seconds for single in singles)
     print(f"mash dist, one query: {mash:.2f} s")
-    for name in ("published", "calibrated"):
-        ours = median_seconds(partial(whole_prediction, api.load_model(bank, name)), queries[:300])
-        print(f"A whole {name} prediction: {1000 * ours:.1f} ms, {mash / ours:.0f} times faster")
+    for label, name, work in (
+        ("A published prediction", "published", published_prediction),
+        ("The same with alignments and recipes", "published", whole_prediction),
+        ("A whole calibrated prediction", "calibrated", whole_prediction),
+    ):
+        ours = median_seconds(partial(work, api.load_model(bank, name)), queries[:300])
+        print(f"{label}: {1000 * ours:.1f} ms, {mash / ours:.0f} times faster")
     cold = median(run(*SPRECCC, "predict", single, "--bank", folder).seconds for single in singles)
     print(f"spreccc predict from cold: {cold:.2f} s, {cold / mash:.2f} times mash dist")
 

@@ -1,6 +1,6 @@
 """Figures of predicted densities."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -48,8 +48,7 @@ def density_figure(variable: str, predictions: Mapping[str, Prediction], level: 
         }
     ]
     for name, height in heights.items():
-        line = {"color": MODEL_COLOURS[name], "dash": "dash" if name == "baseline" else "solid"}
-        traces.append({"x": grid, "y": height, "name": name, "mode": "lines", "line": line})
+        traces.append({"x": grid, "y": height, "name": name, "mode": "lines", "line": _line(name)})
     traces.append(
         {
             "x": [estimate.mode],
@@ -69,15 +68,15 @@ def density_figure(variable: str, predictions: Mapping[str, Prediction], level: 
     digits = (1, 1.5, 2, 3, 5, 7) if grid[-1] < 30 * grid[0] else (1, 3)
     ticks = [float(f"{digit}e{power}") for power in range(-7, 3) for digit in digits]
     axis = {"type": "log", "tickvals": ticks, "ticktext": [f"{tick:g}" for tick in ticks]}
-    return figure(
-        traces, axis_title(variable), f"Density (per {per})", xaxis=axis if logarithmic else {}
+    return _figure(
+        traces, axis_title(variable), f"Density (per {per})", axis if logarithmic else {}
     )
 
 
-def polymer_figure(
-    polymer: str, prediction: Prediction, baseline: Prediction, level: float
-) -> go.Figure:
-    """The joint density of a polymer's concentration and length, over the baseline's contours."""
+def polymer_figure(polymer: str, predictions: Mapping[str, Prediction], level: float) -> go.Figure:
+    """The first model's joint density of concentration and length, under the others' contours."""
+    (_, prediction), *others = predictions.items()
+    baseline = predictions["baseline"]
     variables = any_size(polymer), length_of(polymer)
     amount, length = (d.estimate(level) for v in variables if (d := prediction.density(v)))
     amounts = np.linspace(0, max(50, amount.high), 76)
@@ -94,17 +93,18 @@ def polymer_figure(
         surface(prediction)
         | {
             "type": "heatmap",
-            "zsmooth": "best",
             "colorscale": [faded(colour, 0), faded(colour, 1)],
         },
-        surface(baseline)
-        | {
-            "type": "contour",
-            "name": "baseline",
-            "showlegend": True,
-            "contours": {"coloring": "none", "start": 0.25, "end": 0.75, "size": 0.5},
-            "line": {"color": GREY, "dash": "dash"},
-        },
+        *(
+            surface(other)
+            | {
+                "type": "contour",
+                "name": name,
+                "contours": {"coloring": "none", "start": 0.25, "end": 0.75, "size": 0.5},
+                "line": _line(name) | {"width": 1},
+            }
+            for name, other in others
+        ),
         {
             "x": [length.low, length.high, length.high, length.low, length.low],
             "y": [amount.low, amount.low, amount.high, amount.high, amount.low],
@@ -124,7 +124,33 @@ def polymer_figure(
         traces.append(_neighbours(pairs[:, 1], pairs[:, 0], counts.astype(float)))
     sizes = [200, 400, 1000, 2000, 4000, 8000, 20000]
     axis = {"type": "log", "tickvals": sizes, "ticktext": list(map(str, sizes))}
-    return figure(traces, f"{polymer} length (Da)", f"{polymer} concentration (%)", xaxis=axis)
+    return _figure(traces, f"{polymer} length (Da)", f"{polymer} concentration (%)", axis)
+
+
+def _figure(traces: list[dict[str, Any]], x: str, y: str, x_axis: dict[str, Any]) -> go.Figure:
+    """Fixed margins: Plotly finds its own by drawing again, at every step of the slider."""
+    margin, fixed = {"l": 62, "r": 16, "t": 16, "b": 52}, {"automargin": False}
+    axes = {"xaxis": x_axis | fixed, "yaxis": fixed}
+    return figure(traces, x, y, 280, margin=margin, showlegend=False, **axes)
+
+
+def key_html(models: Iterable[str], level: float) -> str:
+    """One legend for all the figures, which are also quicker to draw without their own."""
+    first, *others = models
+    entries = [
+        ("━", MODEL_COLOURS[first], first),
+        ("█", faded(MODEL_COLOURS[first], 0.3), f"{level:.0%} interval"),
+        ("◆", MODEL_COLOURS[first], "mode"),
+        *(("╍" if name == "baseline" else "━", MODEL_COLOURS[name], name) for name in others),
+        ("┋ ✖", GREY, "baseline mean"),
+        ("●", GREEN, "the neighbours' own values"),
+    ]
+    spans = (f'<span style="color:{colour}">{mark}</span> {name}' for mark, colour, name in entries)
+    return f'<p style="font-size:14px">{"&emsp;".join(spans)}</p>'
+
+
+def _line(model: str) -> dict[str, Any]:
+    return {"color": MODEL_COLOURS[model], "dash": "dash" if model == "baseline" else "solid"}
 
 
 def _point(name: str, x: float, y: float, colour: str, symbol: str) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from spreccc_core.models import Prediction
 from spreccc_core.models.catalogue import model_version
 from spreccc_core.report import prediction_json
 from spreccc_core.search import describe_set_aside
-from spreccc_ui.density_figures import density_figure
+from spreccc_ui.density_figures import density_figure, key_html
 from spreccc_ui.records import reservoir_text
 from spreccc_ui.theme import CHART_CONFIG
 
@@ -95,6 +95,7 @@ def html_report(
             *(f"<p>{escape(fact)}</p>" for fact in facts),
             f"<p><code>{escape(construct.sequence)}</code></p>",
             _table("Conditions", ["", estimate], conditions),
+            key_html(models, level),
             f'<div class="figures">{"".join(figures)}</div>',
             _table("Chemicals", ["Chemical", "Probability", "Baseline", estimate], chemicals),
             _table("Recipes that were really mixed", ["Chance", "Recipe", "Entries"], recipes),
@@ -120,7 +121,7 @@ def _interval(estimate: dict[str, float] | None, unit: str) -> str:
 
 def _figure(chart: go.Figure) -> str:
     return chart.to_html(
-        CHART_CONFIG, include_plotlyjs=False, full_html=False, default_height="320px"
+        CHART_CONFIG, include_plotlyjs=False, full_html=False, default_height="280px"
     )
 
 

@@ -4,7 +4,7 @@ import streamlit as st
 
 from spreccc_core.bank import PH, POLYMERS, TEMPERATURE, any_size, length_of, unit_of
 from spreccc_core.models import Prediction
-from spreccc_ui.density_figures import density_figure, polymer_figure
+from spreccc_ui.density_figures import density_figure, key_html, polymer_figure
 from spreccc_ui.predicting import choices, prediction_by
 from spreccc_ui.theme import draw
 from spreccc_ui.widgets import level_slider
@@ -16,6 +16,7 @@ def show_densities(prediction: Prediction, *others: Prediction) -> None:
     level = choices(prediction.construct).level = level_slider()
     baseline = prediction_by("baseline", prediction.construct)
     models = {each.model_name: each for each in (prediction, *others, baseline)}
+    st.html(key_html(models, level))
 
     def show(variable: str, key: str) -> None:
         st.markdown(_summary(prediction, variable, level))
@@ -48,7 +49,7 @@ def show_densities(prediction: Prediction, *others: Prediction) -> None:
         variables = any_size(polymer), length_of(polymer)
         st.markdown("  \n".join(_summary(prediction, variable, level) for variable in variables))
         if all(map(prediction.density, variables)):
-            draw(polymer_figure(polymer, prediction, baseline, level), "density of polymer")
+            draw(polymer_figure(polymer, models, level), "density of polymer")
 
 
 def _summary(prediction: Prediction, variable: str, level: float) -> str:
