@@ -16,8 +16,8 @@ def show_ideas(_: Evaluation) -> None:
     st.markdown(
         f"A shipped study of the **{about['queries']:,} queries** of {about['period']} "
         "with no earlier relative from 70% identity. An idea joins the default model only if the "
-        "interval of what it adds clears zero. The language model learned from the newest "
-        f"{about['embedded']:,} of {about['sequences']:,} sequences."
+        "interval of what it adds clears zero. The language model learned from "
+        f"{about['embedded']:,} distinct sequences."
     )
     st.dataframe(
         [

@@ -40,7 +40,7 @@ def _origin(evaluation: Evaluation, *, own: bool) -> str:
         if (rows := evaluation.select("comparison", period=name, subset=ALL))
     ]
     source = literal(about["source"])
-    bank = f"your bank, {source}" if own else f"a bank of PDB entries ({source})"
+    bank = f"your bank, {source}" if own else source
     return (
         f"These tables come from {bank}, read on {about['built']}. The models were fitted "
         f"on its **{about['training_records']:,} records** dated before {about['split']}, and "

@@ -95,6 +95,8 @@ def _map(family: Family, newest: list[Record], colour: str) -> go.Figure:
     traces.append(
         {"x": points[:1, 0], "y": points[:1, 1], "name": "query", "mode": "markers", "marker": star}
     )
+    for each in traces:  # a click chooses a cluster, so it must not dim all but one point
+        each["unselected"] = {"marker": {"opacity": 0.85}}
     hidden = {"showticklabels": False, "showgrid": False}
     titles = (f"{nth} axis of sequence difference (no unit)" for nth in ("First", "Second"))
     return figure(traces, next(titles), next(titles), 460, xaxis=hidden, yaxis=hidden)
