@@ -29,8 +29,8 @@ def serving(folder, command=(sys.executable, "-m", "spreccc_cli"), host="127.0.0
         wait_for(port, server, host)
         yield f"http://{host}:{port}"
     finally:
-        server.terminate()
-        server.wait(30)
+        server.kill()
+        server.wait()
 
 
 def wait_for(port, server, host="127.0.0.1"):

@@ -2,7 +2,6 @@ import signal
 import subprocess
 import sys
 
-import httpx
 import pytest
 from playwright.sync_api import expect
 
@@ -13,17 +12,21 @@ from tests.synthetic import LYSOZYME
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs 127.0.0.2 and signals")
 
 
-def test_ctrl_c_ends_cleanly_and_the_shell_cannot_widen_the_address(monkeypatch):
+def test_ctrl_c_ends_cleanly_and_the_shell_cannot_widen_the_address(browser, monkeypatch):
     monkeypatch.setenv("STREAMLIT_SERVER_ADDRESS", "127.0.0.2")
     port = free_port()
     command = [sys.executable, "-m", "spreccc_cli", "app", "--port", str(port), "--no-browser"]
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
     ) as app:
-        wait_for(port, app)
-        assert httpx.get(f"http://127.0.0.1:{port}", trust_env=False).is_success
-        app.send_signal(signal.SIGINT)
-        printed = app.communicate(timeout=30)[0]
+        try:
+            wait_for(port, app)
+            page = visit(browser, f"http://127.0.0.1:{port}")
+            expect(page.get_by_role("heading", level=1)).to_have_text("Predict")
+            app.send_signal(signal.SIGINT)
+            printed = app.communicate(timeout=30)[0]
+        finally:
+            app.kill()
     assert app.returncode == 0
     assert "Traceback" not in printed
 

@@ -82,7 +82,7 @@ def test_plain_streamlit_from_another_folder_listens_on_loopback(tmp_path):
             wait_for(port, server)
             announced = next(line for line in server.stdout if "URL" in line)
         finally:
-            server.terminate()
+            server.kill()  # Streamlit can miss a gentler signal while it is still starting
     assert announced.split() == ["URL:", f"http://127.0.0.1:{port}"]
 
 
