@@ -68,7 +68,7 @@ def prediction_json(prediction: Prediction, level: float = 0.75) -> Json:
 
 def _neighbours(prediction: Prediction) -> list[Json]:
     neighbours, bank = fully_scored(prediction), prediction.bank
-    columns = {"pdb_id": bank.column("id", neighbours.rows)}
+    columns = {"pdb_id": bank.ids[neighbours.rows].tolist()}
     for name in _NEIGHBOUR_SCORES:
         columns[name] = getattr(neighbours, name).tolist()
     columns["ids"] = bank.column("ids", neighbours.rows)

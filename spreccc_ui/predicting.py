@@ -39,11 +39,7 @@ def prediction_by(name: str, construct: Construct) -> Prediction:
 
     def predict() -> Prediction:
         found = neighbours_by(name, construct)
-        if chosen.excluded:
-            ids = model.bank.column("id", found.rows)
-            found = found.without(
-                r for r, i in zip(found.rows, ids, strict=True) if i in chosen.excluded
-            )
+        found = found.without(row for row in found.rows if model.bank.ids[row] in chosen.excluded)
         return model.predict(construct, found.with_sample(chosen.sample or found.sample))
 
     inputs = model, construct, chosen.sample, frozenset(chosen.excluded)

@@ -9,8 +9,6 @@ from spreccc_core.bank import Record
 from spreccc_core.chemistry import describe
 from spreccc_core.storage import Json
 
-_RCSB = "https://www.rcsb.org/structure/"
-
 RECORD_COLUMNS: dict[str, Any] = {
     "PDB": st.column_config.LinkColumn(display_text=r"structure/(.*)$", width=64),
     "Name": st.column_config.TextColumn(width=150),
@@ -20,10 +18,14 @@ RECORD_COLUMNS: dict[str, Any] = {
 }
 
 
+def rcsb_url(pdb_id: str) -> str:
+    return "https://www.rcsb.org/structure/" + quote(pdb_id, safe="")
+
+
 def record_row(record: Record, scores: Json) -> Json:
     """`scores` follow the name. The lab's own records have no link, and say whose they are."""
     return {
-        "PDB": None if record.own else _RCSB + quote(record.id, safe=""),
+        "PDB": None if record.own else rcsb_url(record.id),
         "Name": f"Lab's own {record.id}: {record.name or ''}" if record.own else record.name,
         **scores,
         "Date": record.dated,

@@ -13,14 +13,13 @@ import pyarrow as pa
 from spreccc_core.bank.records import SCHEMA
 from spreccc_core.bank.samples import sample_of
 from spreccc_core.bank.technique import classify
-from spreccc_core.chemistry import Recipe, parse_recipe, usual_amount
+from spreccc_core.chemistry import ZERO_CELSIUS, Recipe, parse_recipe, usual_amount
 from spreccc_core.errors import InputError
 from spreccc_core.progress import Progress, silent, tracked
 from spreccc_core.sources import Entry
 
 PLAUSIBLE_PH = (2.0, 12.0)
 PLAUSIBLE_CELSIUS = (-20.0, 70.0)  # 100 K is the temperature of data collection, not of growth
-_ZERO_CELSIUS = 273.15
 
 
 @dataclass(frozen=True)
@@ -97,7 +96,7 @@ def _row(entry: Entry, recipe: Recipe | None, set_aside: Counter[str]) -> dict[s
     if recipe is None:
         set_aside["texts too long to read"] += 1
         recipe = parse_recipe("")
-    celsius = None if entry.temp_k is None else entry.temp_k - _ZERO_CELSIUS
+    celsius = None if entry.temp_k is None else entry.temp_k - ZERO_CELSIUS
     field_ph, field_celsius = _within(entry.ph, PLAUSIBLE_PH), _within(celsius, PLAUSIBLE_CELSIUS)
     set_aside["implausible pH fields"] += field_ph is None and entry.ph is not None
     set_aside["implausible temperature fields"] += field_celsius is None and celsius is not None

@@ -68,7 +68,7 @@ _LETTER_FOR_ZERO = re.compile(r"[oO](?<!\w.)(?=[.,]\d)")
 _MOLAR_SCALES = {"mil": 1e-3, "micro": 1e-6, "nano": 1e-9, "mm": 1e-3, "um": 1e-6, "nm": 1e-9}
 _MASS_SCALES = {"ug/ml": 1e-3, "mg/l": 1e-3, "ug/l": 1e-6, "g/ml": 1e3, "mg/ul": 1e3, "g/ul": 1e6}
 _MICROLITRES = {"n": 1e-3, "nano": 1e-3, "m": 1e3}
-_ZERO_CELSIUS = 273.15
+ZERO_CELSIUS = 273.15
 # A range such as "400-30%" is a PEG's size and then its amount.
 _STEEPEST_FALLING_RANGE = 3
 
@@ -175,5 +175,5 @@ def _temperature(text: str, name: str, low: str, high: str | None, scale: str | 
     if scale.endswith("f"):
         value = (value - 32) / 1.8
     elif "k" in scale or ("c" not in scale and value > 200):
-        value -= _ZERO_CELSIUS
+        value -= ZERO_CELSIUS
     return Token("temperature", text, name, round(value, 2), round(value, 2))

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from spreccc_core.chemistry import ZERO_CELSIUS
 from spreccc_core.errors import InputError
 from spreccc_core.sources.cells import Cell, as_number, is_missing, quoted
 
@@ -42,7 +43,7 @@ def as_kelvin(cell: Cell, column_unit: str | None, *, strict: bool) -> float | N
         return None
     unit = unit or _only_possible_unit(number)
     celsius = (number - 32) / 1.8 if unit == "f" else number
-    kelvin = number if unit == "k" else round(celsius + 273.15, 6)
+    kelvin = number if unit == "k" else round(celsius + ZERO_CELSIUS, 6)
     if strict and not _LOWEST_K <= kelvin <= _HIGHEST_K:
         raise InputError(
             f"the temperature {number:g} {_UNIT_NAMES[unit]} is impossible for crystallization; "

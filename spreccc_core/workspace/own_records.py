@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from spreccc_core.chemistry import ZERO_CELSIUS
 from spreccc_core.errors import InputError
 from spreccc_core.locking import locked
 from spreccc_core.sources import Entry, load_entries, write_entries
@@ -71,7 +72,7 @@ def entry_row(entry: Entry) -> Json:
         "id": entry.id,
         "details": entry.text,
         "ph": entry.ph or entry.ph_range,
-        "temp_c": entry.temp_k and round(entry.temp_k - 273.15, 2),
+        "temp_c": entry.temp_k and round(entry.temp_k - ZERO_CELSIUS, 2),
         "method": entry.method,
         "deposited": entry.dated,
         "molecule": entry.chains[0].molecule if entry.chains else None,

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
-from spreccc_core.chemistry import describe
+from spreccc_core.chemistry import ZERO_CELSIUS, describe
 from spreccc_core.errors import InputError, SpreccError
 from spreccc_core.locking import locked
 from spreccc_core.plates.exports import plate_file, read_plate
@@ -99,7 +99,7 @@ def crystal_entry(
         details=describe(well.components),
         method=method,
         ph=nominal_ph(well.components),
-        temp_k=round(plate.temperature_c + 273.15, 2),
+        temp_k=round(plate.temperature_c + ZERO_CELSIUS, 2),
         deposited=date.today(),
         title=f"Well {well.name} of {name}",
         own=True,

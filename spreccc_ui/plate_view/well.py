@@ -12,9 +12,9 @@ from spreccc_core.workspace.plates import METHODS, crystal_entry
 from spreccc_ui.jobs import jobs
 from spreccc_ui.launcher import serves_network
 from spreccc_ui.page import refusals
+from spreccc_ui.records import rcsb_url
 from spreccc_ui.text import literal
 
-_RCSB = "https://www.rcsb.org/structure/"
 _PDB_ID = re.compile(r"[1-9][a-z0-9]{3}|pdb_[a-z0-9]{8}", re.IGNORECASE)
 _MOST_PRECEDENTS = 12
 
@@ -41,7 +41,7 @@ def show_well(plate: Plate, well: Well, key: str) -> None:
 def _citations(ids: tuple[str, ...]) -> str:
     """The lab's own are labelled "(own)", so they never look like the PDB's and get no link."""
     cited = [
-        f"[{literal(name)}]({_RCSB}{name})" if _PDB_ID.fullmatch(name) else literal(name)
+        f"[{literal(name)}]({rcsb_url(name)})" if _PDB_ID.fullmatch(name) else literal(name)
         for name in ids[:_MOST_PRECEDENTS]
     ]
     more = len(ids) - len(cited)

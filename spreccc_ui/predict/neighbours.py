@@ -66,7 +66,7 @@ def show_neighbours(prediction: Prediction) -> None:
         key=f"neighbours {hash((prediction.construct, prediction.neighbours.rows.tobytes()))}",
     )["selection"]["rows"]
     places = [place for row in picked for place in table.groups[row]]
-    ids = prediction.bank.column("id", prediction.neighbours.rows[places])
+    ids = prediction.bank.ids[prediction.neighbours.rows[places]].tolist()
     with st.container(horizontal=True):
         st.button("Exclude the ticked rows", disabled=not ids, on_click=excluded.update, args=[ids])
         st.download_button(

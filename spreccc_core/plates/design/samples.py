@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from spreccc_core.bank import SAMPLES, TEMPERATURE, Bank
+from spreccc_core.bank.samples import CUBIC_PHASE
 from spreccc_core.models import BaselineModel, Neighbours, Prediction
 from spreccc_core.plates.chelators import with_chelator_warnings
 from spreccc_core.plates.plate import Drops, Plate
 from spreccc_core.sequence import Construct
 
-CUBIC_PHASE = "lipidic cubic phase"
 NO_SCREEN_SUITS = (
     "No shipped screen suits lipidic cubic phase, which mostly crystallizes from 25-40% PEG 400 "
     "with a salt and a buffer."
